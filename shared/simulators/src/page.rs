@@ -1,0 +1,71 @@
+//! The agenda as a web page, so that people can see what their agent did.
+
+use jiff::civil::DateTime;
+use minijinja::{Environment, value::Serde};
+use serde::Serialize;
+
+use crate::klingo::Patient;
+
+pub(crate) const SHOWN_ENTRIES: usize = 100;
+const WEEKDAYS: [&str; 7] =
+    ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"];
+
+#[derive(Debug, Serialize)]
+pub struct Page {
+    pub(crate) provider: &'static str,
+    pub(crate) detail_heading: &'static str,
+    pub(crate) total: usize,
+    /// Newest first.
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) patients: Vec<PatientEntry>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Entry {
+    pub(crate) id: u64,
+    pub(crate) when: When,
+    pub(crate) patient: Option<String>,
+    pub(crate) phone: Option<String>,
+    pub(crate) detail: String,
+    pub(crate) status: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct When {
+    weekday: &'static str,
+    text: String,
+}
+
+impl From<DateTime> for When {
+    fn from(time: DateTime) -> Self {
+        let weekday = WEEKDAYS[usize::from(time.weekday().to_monday_zero_offset().unsigned_abs())];
+        Self { weekday, text: time.strftime("%d/%m/%Y às %H:%M").to_string() }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PatientEntry {
+    name: String,
+    phone: String,
+    cpf: String,
+    birth_date: String,
+}
+
+impl From<&Patient> for PatientEntry {
+    fn from(patient: &Patient) -> Self {
+        Self {
+            name: patient.name.to_string(),
+            phone: patient.phone.to_string(),
+            cpf: patient.cpf.to_string(),
+            birth_date: patient.birth_date.strftime("%d/%m/%Y").to_string(),
+        }
+    }
+}
+
+impl Page {
+    pub(crate) fn render(&self) -> String {
+        // The name's extension is what turns escaping on.
+        let html = Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(self));
+        html.expect("the template is part of the crate")
+    }
+}
