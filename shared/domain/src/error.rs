@@ -1,0 +1,73 @@
+use serde::Serialize;
+
+use crate::Slot;
+
+/// The cause of a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Code {
+    ValidationError,
+    AuthenticationError,
+    NotFound,
+    ZproApiError,
+    ZproTimeout,
+    KlingoApiError,
+    KlingoTimeout,
+    NotSupported,
+    SlotMappingUnavailable,
+    PatientNotFound,
+    PatientAmbiguous,
+    PatientMismatch,
+    SlotTaken,
+    PlanNotAccepted,
+    ClinicClosed,
+    OutcomeUnknown,
+    Forbidden,
+    ServiceUnavailable,
+}
+
+/// What a failed call did to the clinic's agenda.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Unchanged,
+    Unknown,
+}
+
+/// A failure as the agent reads it. Its message is our own text, never a patient's or a provider's.
+#[derive(Clone, Debug)]
+pub struct ToolError {
+    pub code: Code,
+    pub outcome: Outcome,
+    pub message: String,
+    pub reference: Option<String>,
+    pub alternatives: Option<Vec<Slot>>,
+}
+
+impl ToolError {
+    pub fn unchanged(code: Code, message: impl Into<String>) -> Self {
+        Self { code, outcome: Outcome::Unchanged, message: message.into(), reference: None, alternatives: None }
+    }
+
+    /// A fault that may pass. An earlier attempt may have booked, so it speaks only of this call.
+    pub fn passing(code: Code, cause: &str) -> Self {
+        let advice = "Esta chamada não alterou a agenda. Repita a mesma chamada em instantes; se continuar falhando, \
+                      encaminhe o paciente à recepção.";
+        Self::unchanged(code, format!("{cause} {advice}"))
+    }
+
+    pub fn unknown(code: Code, cause: &str) -> Self {
+        let advice = "Não se sabe se a agenda foi alterada. Não agende outro horário nem confirme nada ao paciente: \
+                      repita a mesma chamada, com os mesmos dados, ou encaminhe o paciente à recepção.";
+        Self { outcome: Outcome::Unknown, ..Self::unchanged(code, format!("{cause} {advice}")) }
+    }
+
+    /// The same for a missing appointment and for someone else's, so that neither can be told from the other.
+    pub fn appointment_not_found() -> Self {
+        Self::unchanged(
+            Code::NotFound,
+            "Este paciente não tem um agendamento ativo com esse appointmentId. Use consultar_agendamentos para ver os \
+             agendamentos dele.",
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! What the ledger stores of one write. The serde forms here are the stored format.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Key;
+use crate::{Appointment, values::Interval};
+
+/// One attempt at a write. A copy of it lies in the record of each of its locks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    /// The owner token. It is also the reference that agents, logs and operators see.
+    pub owner: String,
+    pub intent: Intent,
+    pub state: State,
+    /// When the write ended or was given up. While it is in flight, its deadline.
+    pub ends_at: Timestamp,
+    pub expires_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    InFlight,
+    Unknown,
+    /// The provider answered 2xx, and named no appointment.
+    Accepted,
+    Done(Box<Appointment>),
+}
+
+/// What a write asks for: enough to look for it later, and nothing of who asked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    pub action: Action,
+    /// The appointment that is cancelled or moved.
+    pub appointment_id: Option<String>,
+    /// For a move, the new time.
+    pub start: Option<Timestamp>,
+    pub end: Option<Timestamp>,
+    pub professional_id: Option<String>,
+    /// Claimed in this order.
+    pub locks: Vec<Lock>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Book,
+    Hold,
+    Cancel,
+    Move,
+}
+
+/// A record that a write must claim, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lock {
+    pub key: Key,
+    pub(super) role: Role,
+    /// Tells bookings under one key apart. A lock with none matches them all.
+    pub variant: Option<Key>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Role {
+    Appointment,
+    Vacated,
+    Booking,
+    Day,
+}
+
+impl Lock {
+    /// The appointment that a cancel or a move changes.
+    pub fn appointment(key: Key) -> Self {
+        Self { key, role: Role::Appointment, variant: None }
+    }
+
+    /// A patient's time that a cancel or a move gives up.
+    pub fn vacated(key: Key, variant: Option<Key>) -> Self {
+        Self { key, role: Role::Vacated, variant }
+    }
+
+    /// A patient's time that a booking or a move takes.
+    pub fn booking(key: Key, variant: Option<Key>) -> Self {
+        Self { key, role: Role::Booking, variant }
+    }
+
+    /// A day of a single agenda, in which the write reserves its interval.
+    pub fn day(key: Key) -> Self {
+        Self { key, role: Role::Day, variant: None }
+    }
+
+    pub(super) fn is_day(&self) -> bool {
+        self.role == Role::Day
+    }
+
+    pub fn admits(&self, variant: Option<&Key>) -> bool {
+        self.variant.as_ref().zip(variant).is_none_or(|(mine, theirs)| mine == theirs)
+    }
+}
+
+impl Intent {
+    pub fn new(action: Action, locks: Vec<Lock>) -> Self {
+        Self { action, appointment_id: None, start: None, end: None, professional_id: None, locks }
+    }
+
+    pub fn booking_lock(&self) -> Option<&Lock> {
+        self.locks.iter().find(|lock| lock.role == Role::Booking)
+    }
+
+    pub fn vacates_a_time(&self) -> bool {
+        self.locks.iter().any(|lock| lock.role == Role::Vacated)
+    }
+
+    pub(super) fn lock_on(&self, key: &Key) -> Option<&Lock> {
+        self.locks.iter().find(|lock| lock.key == *key)
+    }
+
+    pub(super) fn interval(&self) -> Option<Interval> {
+        Some(Interval { start: self.start?, end: self.end? })
+    }
+
+    /// The appointment as far as the request alone tells it.
+    pub fn appointment(&self, status: &str) -> Appointment {
+        Appointment { status: status.to_owned(), start: self.start, end: self.end, ..Appointment::default() }
+    }
+
+    /// A cancel's result.
+    pub fn cancelled(&self) -> Appointment {
+        Appointment { id: self.appointment_id.clone(), ..self.appointment("cancelled") }
+    }
+}
+
+impl Claim {
+    pub fn result(&self) -> Option<&Appointment> {
+        match &self.state {
+            State::Done(appointment) => Some(appointment),
+            _ => None,
+        }
+    }
+
+    pub fn result_id(&self) -> Option<&str> {
+        self.result()?.id.as_deref()
+    }
+}

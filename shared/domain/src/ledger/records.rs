@@ -1,0 +1,120 @@
+//! Applies the rules to stored records, each change conditional on the revision that it read.
+
+use jiff::SignedDuration;
+use tokio::time::timeout;
+
+use super::{Claim, Key, Lock, Record, Store, StoreError, rules};
+use crate::{Call, Code, ToolError, random_id};
+
+pub(super) struct Records<'a> {
+    pub store: &'a dyn Store,
+    pub settle: SignedDuration,
+    pub call: &'a Call,
+}
+
+pub(super) fn unavailable() -> ToolError {
+    ToolError::passing(Code::ServiceUnavailable, "O controle de agendamentos duplicados está indisponível.")
+}
+
+impl Records<'_> {
+    pub(super) async fn read(&self, key: &Key) -> Result<Record, ToolError> {
+        let mut record = self.ask(self.store.get(key, self.call.now())).await?;
+        let now = self.call.now();
+        record.claims.retain(|claim| now < claim.expires_at);
+        Ok(record)
+    }
+
+    /// Claims every lock or none. `judged` holds each lock's record as the caller saw it; the records as written
+    /// come back. `None` means that a rival got in first.
+    pub(super) async fn claim(&self, claim: &Claim, judged: Vec<Record>) -> Result<Option<Vec<Record>>, ToolError> {
+        let mut written = Vec::new();
+        for (lock, judged) in claim.intent.locks.iter().zip(judged) {
+            let mut placed = false;
+            let place = |claims: &mut _| placed = rules::place(claims, lock, claim, &judged.claims, self.settle);
+            match self.update(&lock.key, Some(judged.clone()), place).await {
+                Ok(record) if placed => written.push(record),
+                Ok(_) => {
+                    let held = &claim.intent.locks[..written.len()];
+                    return self
+                        .update_all(held, written, |claims, _| rules::withdraw(claims, claim))
+                        .await
+                        .map(|()| None);
+                }
+                Err(error) => {
+                    // The failed write may have landed. Left there, it would block the booking until it settles.
+                    let _ = self.withdraw(claim, written).await;
+                    return Err(error);
+                }
+            }
+        }
+        Ok(Some(written))
+    }
+
+    /// `known` holds what was last seen of the first locks' records, to spare reading them.
+    pub(super) async fn advance(&self, claim: &Claim, known: Vec<Record>) -> Result<(), ToolError> {
+        self.update_all(&claim.intent.locks, known, |claims, lock| rules::advance(claims, lock, claim, self.settle))
+            .await
+    }
+
+    pub(super) async fn withdraw(&self, claim: &Claim, known: Vec<Record>) -> Result<(), ToolError> {
+        self.update_all(&claim.intent.locks, known, |claims, _| rules::withdraw(claims, claim)).await
+    }
+
+    /// The first lock goes last, so that whoever waits on it finds the others done.
+    async fn update_all(
+        &self,
+        locks: &[Lock],
+        known: Vec<Record>,
+        change: impl Fn(&mut Vec<Claim>, &Lock),
+    ) -> Result<(), ToolError> {
+        let mut result = Ok(());
+        for (position, lock) in locks.iter().enumerate().rev() {
+            let updated = self.update(&lock.key, known.get(position).cloned(), |claims| change(claims, lock)).await;
+            result = result.and(updated.map(drop));
+        }
+        result
+    }
+
+    /// A write that reports failure may have landed, so one failure is followed by a read and another try.
+    async fn update(
+        &self,
+        key: &Key,
+        mut known: Option<Record>,
+        mut change: impl FnMut(&mut Vec<Claim>),
+    ) -> Result<Record, ToolError> {
+        let mut failed_before = false;
+        loop {
+            let current = match known.take() {
+                Some(record) => record,
+                None => self.read(key).await?,
+            };
+            let mut claims = current.claims.clone();
+            change(&mut claims);
+            if claims == current.claims {
+                return Ok(current);
+            }
+            let now = self.call.now();
+            let expires_at =
+                claims.iter().map(|claim| claim.expires_at.as_second() + 1).max().unwrap_or(now.as_second());
+            let next = Record { revision: Some(random_id()), claims, expires_at };
+            match self.ask(self.store.put(key, &next, current.revision.as_deref(), now)).await {
+                Ok(true) => return Ok(next),
+                Ok(false) => {}
+                Err(error) if failed_before => return Err(error),
+                Err(_) => failed_before = true,
+            }
+        }
+    }
+
+    async fn ask<T>(&self, request: impl Future<Output = Result<T, StoreError>>) -> Result<T, ToolError> {
+        let time_left = self.call.time_left();
+        if time_left.is_zero() {
+            return Err(unavailable());
+        }
+        let answer = self.call.time_ledger(timeout(time_left, request)).await;
+        answer.unwrap_or_else(|_| Err(StoreError("no answer in time".to_owned()))).map_err(|error| {
+            tracing::error!(cause = %error, "the ledger failed");
+            unavailable()
+        })
+    }
+}

@@ -1,0 +1,30 @@
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// Zero-width and direction marks, which come along when text is copied from a chat.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|character: char| character.is_whitespace() || is_invisible(character))
+}
+
+/// The form in which texts are compared: lower case, no accents, single spaces.
+pub fn fold(text: &str) -> String {
+    let plain: String = text
+        .nfkd()
+        .filter(|&character| !is_combining_mark(character) && !is_invisible(character))
+        .flat_map(char::to_lowercase)
+        .collect();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The digits of a text that holds no letters.
+pub(super) fn digits_of(text: &str) -> Option<String> {
+    let mut significant = text.chars().filter(|character| character.is_alphanumeric());
+    significant.clone().all(|character| character.is_ascii_digit()).then(|| significant.by_ref().collect())
+}

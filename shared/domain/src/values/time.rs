@@ -1,0 +1,66 @@
+use std::ops::RangeInclusive;
+
+use jiff::{
+    Timestamp,
+    civil::{Date, Time},
+};
+
+use super::{Problem, fold, is_digits};
+
+/// Wide enough for any birth or appointment, and narrow enough that date arithmetic never overflows.
+pub(super) const YEARS: RangeInclusive<i16> = 1900..=2999;
+
+/// From `start` up to, but not including, `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Interval {
+    pub start: Timestamp,
+    pub end: Timestamp,
+}
+
+impl Interval {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+/// Reads `1988-04-23` or `23/04/1988`. Workflows often append an ISO time, which is dropped.
+pub fn parse_date(text: &str) -> Result<Date, Problem> {
+    match split_date(&fold(text)) {
+        Some((date, rest)) if rest.is_empty() || text.parse::<Date>().is_ok() || text.parse::<Timestamp>().is_ok() => {
+            Ok(date)
+        }
+        _ => Err("deve ser uma data que exista, como AAAA-MM-DD ou DD/MM/AAAA"),
+    }
+}
+
+/// Reads `14:30`, `14:30:00`, `14h30` or `14h`, in lower case.
+pub fn parse_time_of_day(text: &str) -> Option<Time> {
+    let (hour, rest) = text.split_once([':', 'h'])?;
+    let hour = number(hour, 1..=2)?;
+    match rest.trim_end_matches("min").trim_end_matches(['h', 's']) {
+        "" if text.contains('h') => format!("{hour:02}:00").parse().ok(),
+        // Left to itself, the ISO parser would also take an offset, and drop it.
+        rest if rest.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte)) => {
+            format!("{hour:02}:{rest}").parse().ok()
+        }
+        _ => None,
+    }
+}
+
+/// The date that a text begins with, and what follows it.
+pub(super) fn split_date(text: &str) -> Option<(Date, &str)> {
+    let (written, rest) = text.split_at(text.find([' ', 't', ',']).unwrap_or(text.len()));
+    let day_first = written.contains('/');
+    let (year, month, day) = match written.split(if day_first { '/' } else { '-' }).collect::<Vec<_>>()[..] {
+        [day, month, year] if day_first => (year, month, day),
+        [year, month, day] => (year, month, day),
+        _ => return None,
+    };
+    let year = number(year, 4..=4).filter(|year| YEARS.contains(year))?;
+    let date = Date::new(year, number(month, 1..=2)?.try_into().ok()?, number(day, 1..=2)?.try_into().ok()?).ok()?;
+    Some((date, rest))
+}
+
+fn number(text: &str, width: RangeInclusive<usize>) -> Option<i16> {
+    (is_digits(text) && width.contains(&text.len())).then(|| text.parse().ok())?
+}

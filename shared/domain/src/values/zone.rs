@@ -1,0 +1,75 @@
+use jiff::{
+    Timestamp,
+    civil::{Date, DateTime, Time},
+    tz::TimeZone,
+};
+
+use super::{
+    Problem, fold, parse_time_of_day,
+    time::{YEARS, split_date},
+};
+
+const WEEKDAYS: [&str; 7] =
+    ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"];
+const NOT_A_TIME: Problem = "deve ter data e hora que existam, como AAAA-MM-DDTHH:MM ou DD/MM/AAAA HH:MM";
+
+/// The clinic's time zone, in which times are read and shown.
+#[derive(Clone, Debug)]
+pub struct Zone(TimeZone);
+
+impl Zone {
+    pub fn named(name: &str) -> Option<Self> {
+        TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()).map(Self)
+    }
+
+    /// Reads an instant, to the second. With no offset, it is the clinic's time.
+    pub fn parse_instant(&self, text: &str) -> Result<Timestamp, Problem> {
+        let instant = match text.parse::<Timestamp>() {
+            Ok(instant) if YEARS.contains(&self.local(instant).year()) => instant,
+            Ok(_) => return Err(NOT_A_TIME),
+            Err(_) => self.parse_local(&fold(text))?,
+        };
+        Timestamp::from_second(instant.as_second()).map_err(|_| NOT_A_TIME)
+    }
+
+    fn parse_local(&self, text: &str) -> Result<Timestamp, Problem> {
+        let (date, rest) = split_date(text).ok_or(NOT_A_TIME)?;
+        if rest.is_empty() {
+            return Err("tem só a data; informe também a hora");
+        }
+        let time = rest.trim_start_matches([' ', 't', ',']).trim_start_matches("as ").trim_start_matches("- ");
+        let local = date.to_datetime(parse_time_of_day(time).ok_or(NOT_A_TIME)?);
+        let instant = self.0.to_ambiguous_timestamp(local).unambiguous();
+        instant.map_err(|_| "cai na mudança do horário de verão; informe também o fuso, como -03:00")
+    }
+
+    pub fn local(&self, instant: Timestamp) -> DateTime {
+        self.0.to_datetime(instant)
+    }
+
+    pub fn date(&self, instant: Timestamp) -> Date {
+        self.local(instant).date()
+    }
+
+    pub fn instant(&self, date: Date, time: Time) -> Timestamp {
+        // Only the last days of the year 9999 fail, and the parsers refuse those.
+        self.0.to_timestamp(date.to_datetime(time)).unwrap_or(Timestamp::MAX)
+    }
+
+    /// As `2040-03-14T14:00:00-03:00`.
+    pub fn iso(&self, instant: Timestamp) -> String {
+        format!("{:.0}", instant.display_with_offset(self.0.to_offset(instant)))
+    }
+
+    /// As `quarta-feira, 14/03/2040 às 14:00`.
+    pub fn spoken(&self, instant: Timestamp) -> String {
+        let local = self.local(instant);
+        let weekday = WEEKDAYS[local.weekday().to_monday_zero_offset() as usize];
+        format!("{weekday}, {}", local.strftime("%d/%m/%Y às %H:%M"))
+    }
+
+    /// Models often assume the wrong year, so the refusal of a past time tells them the date.
+    pub fn past_problem(&self, now: Timestamp) -> String {
+        format!("está no passado; na clínica, agora é {}", self.spoken(now))
+    }
+}
