@@ -1,0 +1,51 @@
+//! Whether an earlier write stands among the patient's vouchers.
+
+use agenda_domain::ledger::{Action, Claim, Evidence, Intent};
+use jiff::Timestamp;
+
+use super::{session::Session, voucher::Voucher};
+
+impl Session<'_> {
+    pub(super) async fn look(&self, claim: &Claim) -> Evidence {
+        match self.vouchers().await {
+            Ok(vouchers) => weigh(claim, &vouchers, self.klingo.scope.call.now()),
+            Err(_) => Evidence::Unreadable,
+        }
+    }
+}
+
+/// Whether Klingo shows our reference is not known, so a voucher is also matched by time and doctor.
+pub(super) fn holds_slot(voucher: &Voucher, intent: &Intent) -> bool {
+    let doctors = voucher.professional_id.as_ref().zip(intent.professional_id.as_ref());
+    Some(voucher.start) == intent.start && doctors.is_none_or(|(booked, asked)| booked == asked)
+}
+
+fn weigh(claim: &Claim, vouchers: &[Voucher], now: Timestamp) -> Evidence {
+    let intent = &claim.intent;
+    let found = |voucher: &Voucher| Evidence::found(voucher.appointment.clone());
+    let changed_one_stands = vouchers.iter().any(|voucher| Some(&voucher.id) == intent.appointment_id.as_ref());
+    if intent.action == Action::Cancel {
+        let cancelled = || claim.result().cloned().unwrap_or_else(|| intent.cancelled());
+        return if changed_one_stands { Evidence::Absent } else { Evidence::found(cancelled()) };
+    }
+    if let Some(result) = claim.result().filter(|result| result.id.is_some()) {
+        let unmoved = |voucher: &&Voucher| {
+            Some(&voucher.id) == result.id.as_ref() && result.start.is_none_or(|start| start == voucher.start)
+        };
+        return vouchers.iter().find(unmoved).map_or(Evidence::Absent, found);
+    }
+    let made_by_claim = |voucher: &&Voucher| {
+        holds_slot(voucher, intent) || intent.start.is_none() && voucher.reference.as_ref() == Some(&claim.owner)
+    };
+    let unexplained = |voucher: &Voucher| {
+        voucher.start > now && voucher.reference.is_none() && Some(&voucher.id) != intent.appointment_id.as_ref()
+    };
+    match vouchers.iter().find(made_by_claim) {
+        // A move that left the old voucher standing needs a person.
+        Some(_) if changed_one_stands => Evidence::Unreadable,
+        Some(voucher) => found(voucher),
+        // A slot id that tells no time could be any voucher that shows no reference.
+        None if intent.start.is_none() && vouchers.iter().any(unexplained) => Evidence::Unreadable,
+        None => Evidence::Absent,
+    }
+}

@@ -1,0 +1,100 @@
+//! An identified patient. The session lives for one tool call, and is never stored or logged.
+
+use agenda_domain::{
+    Code, ToolError, parse_tokens,
+    values::{Cpf, Name, Phone, Problem, parse_date},
+};
+use http::Method;
+use jiff::civil::Date;
+use secrecy::SecretString;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    Klingo,
+    api::{IDENTIFY, VOUCHERS, successful},
+    refusals::recognise,
+    voucher::{Detail, Voucher, WireVoucher},
+};
+use crate::{Reply, upstream::Step};
+
+#[derive(Deserialize)]
+struct Identified {
+    access_token: String,
+    user: Option<Detail>,
+}
+
+pub(crate) struct Session<'a> {
+    pub(super) klingo: Klingo<'a>,
+    /// Who the patient is to the ledger.
+    pub(super) patient: String,
+    pub(super) name: Option<Name>,
+    bearer: SecretString,
+}
+
+impl<'a> Klingo<'a> {
+    pub(super) fn parse_birth_date(&self, text: &str) -> Result<Date, Problem> {
+        let today = self.scope.zone.date(self.scope.call.now());
+        parse_date(text).and_then(|date| if date <= today { Ok(date) } else { Err("não pode estar no futuro") })
+    }
+
+    pub(crate) async fn identify(
+        self,
+        phone: &Phone,
+        cpf: Option<&Cpf>,
+        born: Option<Date>,
+    ) -> Result<Session<'a>, ToolError> {
+        let body = json!({
+            "telefone": phone.national(),
+            "cpf": cpf.map(Cpf::digits),
+            "dt_nascimento": born,
+            "apenas_telefone": (cpf.is_none() && born.is_none()).then_some(true),
+        });
+        let reply =
+            self.ask(IDENTIFY, self.request(Method::POST, &["paciente", "identificar"], &[]).json(body)).await?;
+        let session = IDENTIFY.body(&reply)?.and_then(|identified: Identified| {
+            let (id, name) = Detail::id_and_name(identified.user.as_ref());
+            Some(Session {
+                klingo: self,
+                patient: id.map_or_else(|| format!("phone {}", phone.canonical()), |id| format!("id {id}")),
+                name: name.and_then(|name| Name::parse(&name).ok()),
+                bearer: parse_tokens(&identified.access_token).ok()?.pop()?,
+            })
+        });
+        session.ok_or_else(|| {
+            let no_token =
+                (Code::AuthenticationError, "a resposta não abriu a sessão do paciente. Encaminhe-o à recepção.");
+            let (code, what) = recognise(&reply).unwrap_or(no_token);
+            IDENTIFY.refused(code, what)
+        })
+    }
+}
+
+impl Session<'_> {
+    pub(super) async fn send(
+        &self,
+        step: Step,
+        method: Method,
+        path: &[&str],
+        body: Value,
+    ) -> Result<Reply, ToolError> {
+        self.klingo.send(step, self.klingo.request(method, path, &[]).bearer(&self.bearer).json(body)).await
+    }
+
+    pub(super) async fn post(&self, step: Step, path: &[&str], body: Value) -> Result<Reply, ToolError> {
+        successful(step, self.send(step, Method::POST, path, body).await?)
+    }
+
+    /// The patient's uncancelled vouchers, past ones too. One that cannot be read makes the whole list unreadable.
+    pub(crate) async fn vouchers(&self) -> Result<Vec<Voucher>, ToolError> {
+        let request = self.klingo.request(Method::GET, &["vouchers"], &[]).bearer(&self.bearer);
+        let listed: Option<Vec<WireVoucher>> = VOUCHERS.body(&self.klingo.ask(VOUCHERS, request).await?)?;
+        let read = |voucher: WireVoucher| voucher.read("confirmed", self.klingo.scope.zone);
+        let vouchers: Option<Vec<_>> = listed.and_then(|listed| listed.into_iter().map(read).collect());
+        Ok(vouchers
+            .ok_or_else(|| VOUCHERS.unreadable())?
+            .into_iter()
+            .filter(|voucher| !voucher.is_cancelled())
+            .collect())
+    }
+}

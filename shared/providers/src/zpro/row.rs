@@ -1,0 +1,86 @@
+use std::ops::Range;
+
+use agenda_domain::{
+    Appointment,
+    values::{Interval, Name, Phone},
+};
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use crate::wire::{Text, text};
+
+/// From 1900 to 3000. Beyond that a time is no appointment's, and sums of it could overflow.
+const PLAUSIBLE_SECONDS: Range<i64> = -2_208_988_800..32_503_680_000;
+
+/// One appointment in Z-PRO's agenda, of any patient.
+#[derive(Deserialize)]
+#[serde(try_from = "WireRow")]
+pub(crate) struct Row {
+    pub id: String,
+    pub start: Timestamp,
+    pub end: Option<Timestamp>,
+    pub status: String,
+    name: Option<String>,
+    phone: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WireRow {
+    id: Text,
+    start_at: Timestamp,
+    end_at: Option<Timestamp>,
+    status: Text,
+    contact_name: Option<Text>,
+    contact_phone: Option<Text>,
+    contact: Option<Contact>,
+}
+
+#[derive(Default, Deserialize)]
+struct Contact {
+    name: Option<Text>,
+    number: Option<Text>,
+}
+
+impl TryFrom<WireRow> for Row {
+    type Error = &'static str;
+
+    fn try_from(row: WireRow) -> Result<Self, Self::Error> {
+        if !row.end_at.iter().chain([&row.start_at]).all(|time| PLAUSIBLE_SECONDS.contains(&time.as_second())) {
+            return Err("implausible time");
+        }
+        let contact = row.contact.unwrap_or_default();
+        Ok(Self {
+            id: row.id.get().ok_or("no id")?.to_owned(),
+            start: row.start_at,
+            end: row.end_at.filter(|end| *end > row.start_at),
+            status: row.status.get().ok_or("no status")?.to_owned(),
+            name: text(&row.contact_name).or_else(|| text(&contact.name)),
+            phone: text(&row.contact_phone).or_else(|| text(&contact.number)),
+        })
+    }
+}
+
+impl Row {
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.status.eq_ignore_ascii_case("cancelled")
+    }
+
+    pub(super) fn interval(&self, slot: SignedDuration) -> Interval {
+        Interval { start: self.start, end: self.end.unwrap_or(self.start + slot) }
+    }
+
+    pub(super) fn name(&self) -> Option<Name> {
+        Name::parse(self.name.as_deref()?).ok()
+    }
+
+    /// The readings of its phone. We store the country code with no plus sign, and staff may leave it out.
+    pub(super) fn phones(&self) -> Vec<Phone> {
+        self.phone.iter().flat_map(|phone| [Phone::parse_sender(phone), Phone::parse(phone)]).flatten().collect()
+    }
+
+    pub(super) fn appointment(&self) -> Appointment {
+        let (id, status) = (Some(self.id.clone()), self.status.clone());
+        Appointment { id, status, start: Some(self.start), end: self.end, ..Appointment::default() }
+    }
+}
