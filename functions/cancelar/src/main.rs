@@ -1,1 +1,8 @@
-fn main() {}
+use std::process::ExitCode;
+
+use agenda_domain::Function;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    agenda_aws::run_tool_function(Function::Cancelar).await
+}

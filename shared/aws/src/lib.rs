@@ -1,0 +1,19 @@
+//! The AWS side of the ports, and the logs.
+
+mod config;
+mod dynamodb;
+mod invoke;
+pub mod logging;
+mod names;
+mod secrets;
+mod tool_function;
+
+pub use aws_config::SdkConfig;
+pub use config::{Environment, lambda_config, loader, process_environment};
+pub use dynamodb::{DynamoStore, deployed_ledger};
+pub use invoke::Invoker;
+pub use names::{SecretName, function_name};
+pub use secrets::{describe, secret_in_variable, secret_of_lambda};
+pub use tool_function::{ToolFunction, run_tool_function};
+
+pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -1,0 +1,118 @@
+//! The MCP endpoint: authenticate, speak MCP, list the tools, dispatch. It knows no provider.
+
+mod auth;
+mod server;
+
+use std::{convert::Infallible, error::Error, sync::Arc};
+
+use agenda_domain::{Context, Dispatch, Secret, Settings};
+use bytes::Bytes;
+use http::{HeaderMap, HeaderValue, Method, Request, Response, StatusCode, header};
+use http_body::Body;
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+};
+use server::Server;
+
+const MAX_REQUEST_BYTES: usize = 64 << 10;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Which browser pages may call. n8n is no browser, and sends no `Origin`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origins {
+    None,
+    Loopback,
+}
+
+pub struct Endpoint {
+    mcp: StreamableHttpService<Server, NeverSessionManager>,
+    tokens: Secret,
+    origins: Origins,
+}
+
+/// A request that does not reach MCP.
+struct Refusal(StatusCode, &'static str);
+
+impl Endpoint {
+    pub fn new(settings: Settings, tokens: Secret, dispatch: impl Dispatch + 'static, origins: Origins) -> Self {
+        let server = Server::new(settings, dispatch);
+        // Any Host is served: gateways and custom domains vary, and the token and the Origin check stop DNS rebinding.
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .disable_allowed_hosts()
+            .disable_allowed_origins();
+        let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config);
+        Self { mcp, tokens, origins }
+    }
+
+    pub async fn handle<B>(&self, request: Request<B>, request_id: Option<String>) -> Response<Vec<u8>>
+    where
+        B: Body<Error: Into<Box<dyn Error + Send + Sync>>>,
+    {
+        let request = match self.admit(request, request_id).await {
+            Ok(request) => request,
+            Err(refusal) => return refusal.into(),
+        };
+        let (parts, body) = self.mcp.handle(request).await.into_parts();
+        let body = body.collect().await.unwrap_or_else(|never: Infallible| match never {});
+        Response::from_parts(parts, body.to_bytes().into())
+    }
+
+    async fn admit<B>(&self, request: Request<B>, request_id: Option<String>) -> Result<Request<Full<Bytes>>, Refusal>
+    where
+        B: Body<Error: Into<Box<dyn Error + Send + Sync>>>,
+    {
+        let (mut parts, body) = request.into_parts();
+        auth::authenticate(&parts.headers, &self.tokens).await?;
+        if !parts.uri.path().trim_end_matches('/').ends_with("/mcp") {
+            return Err(Refusal(StatusCode::NOT_FOUND, "The endpoint is /mcp."));
+        }
+        if parts.method != Method::POST {
+            return Err(Refusal(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "Use POST: in n8n, the transport \"HTTP Streamable\".",
+            ));
+        }
+        if !auth::origin_is_allowed(&parts.headers, self.origins) {
+            return Err(Refusal(
+                StatusCode::FORBIDDEN,
+                "Requests from a browser page (with an Origin header) are refused.",
+            ));
+        }
+        let body = match Limited::new(body, MAX_REQUEST_BYTES).collect().await {
+            Ok(body) => body.to_bytes(),
+            Err(error) if error.is::<LengthLimitError>() => {
+                return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, "A request may have 64 KiB at most."));
+            }
+            Err(_) => return Err(Refusal(StatusCode::BAD_REQUEST, "The request's body broke off.")),
+        };
+        // rmcp insists on both types, though it is set to answer only in JSON.
+        parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        parts.extensions.insert(Context { request_id, patient_phone: patient_phone(&parts.headers) });
+        let json = body.slice_ref(body.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&body));
+        Ok(Request::from_parts(parts, Full::new(json)))
+    }
+}
+
+/// Repeated headers are joined, as the gateway joins them, which leaves them unreadable as a phone.
+fn patient_phone(headers: &HeaderMap) -> Option<String> {
+    let values = headers.get_all("x-patient-phone").into_iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+    values.map(String::from).reduce(|all, next| format!("{all},{next}"))
+}
+
+impl From<Refusal> for Response<Vec<u8>> {
+    fn from(Refusal(status, reason): Refusal) -> Self {
+        let mut response = Response::new(serde_json::json!({"error": reason}).to_string().into_bytes());
+        *response.status_mut() = status;
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        match status {
+            StatusCode::UNAUTHORIZED => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
+            StatusCode::METHOD_NOT_ALLOWED => headers.insert(header::ALLOW, HeaderValue::from_static("POST")),
+            _ => None,
+        };
+        response
+    }
+}

@@ -1,0 +1,71 @@
+use agenda_domain::{Secret, SecretError, SecretSource, SettingError, Settings, parse_tokens};
+use async_trait::async_trait;
+use aws_config::SdkConfig;
+use aws_sdk_secretsmanager::{
+    Client,
+    error::{ProvideErrorMetadata, SdkError},
+};
+use secrecy::SecretString;
+
+use crate::{Environment, SecretName};
+
+struct InSecretsManager {
+    client: Client,
+    name: String,
+}
+
+#[async_trait]
+impl SecretSource for InSecretsManager {
+    async fn read(&self) -> Result<SecretString, SecretError> {
+        match self.client.get_secret_value().secret_id(&self.name).send().await {
+            Ok(secret) => Ok(secret.secret_string.unwrap_or_default().into()),
+            // Also the answer for a secret that was created with no value.
+            Err(error) if error.code() == Some("ResourceNotFoundException") => Err(SecretError::NotSet),
+            Err(error) => {
+                tracing::error!(secret = self.name, cause = describe(&error), "Secrets Manager failed");
+                Err(SecretError::Unreadable)
+            }
+        }
+    }
+}
+
+pub(crate) fn secret_in_manager(aws: &SdkConfig, name: String) -> Secret {
+    Secret::new(name.clone(), InSecretsManager { client: Client::new(aws), name })
+}
+
+/// A token that must be there at start-up.
+pub fn secret_in_variable(environment: Environment, name: &'static str) -> Result<Secret, SettingError> {
+    let saved = environment(name).unwrap_or_default();
+    let error = match parse_tokens(&saved) {
+        Ok(tokens) if tokens.len() == 1 || name == "MCP_TOKEN" => {
+            return Ok(Secret::new(name, SecretString::from(saved)));
+        }
+        Ok(_) => SecretError::Malformed,
+        Err(error) => error,
+    };
+    Err(SettingError { name, problem: error.to_string() })
+}
+
+/// A deployed Lambda reads Secrets Manager only. `variable` serves under `sam local`.
+pub fn secret_of_lambda(
+    secret: SecretName,
+    variable: &'static str,
+    settings: &Settings,
+    environment: Environment,
+    aws: &SdkConfig,
+) -> Result<Secret, SettingError> {
+    if settings.under_sam_local {
+        secret_in_variable(environment, variable)
+    } else {
+        Ok(secret_in_manager(aws, secret.of(&settings.clinic_id)))
+    }
+}
+
+/// Names an SDK failure without its message or body, which may repeat the request.
+pub fn describe<E: ProvideErrorMetadata, R>(error: &SdkError<E, R>) -> &str {
+    match error {
+        SdkError::TimeoutError(_) => "no answer in time",
+        SdkError::DispatchFailure(_) => "no connection, credentials or region",
+        _ => error.code().unwrap_or("an unreadable answer"),
+    }
+}

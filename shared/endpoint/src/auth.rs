@@ -1,0 +1,38 @@
+use agenda_domain::Secret;
+use http::{HeaderMap, StatusCode, header};
+use jiff::{SignedDuration, Timestamp};
+use secrecy::ExposeSecret;
+use subtle::ConstantTimeEq;
+use url::Url;
+
+use crate::{Origins, Refusal};
+
+/// A known token is trusted for the first span, so a removed one stops within five minutes. An unknown one is looked
+/// up after the second, so a new one works within ten seconds, and a flood of wrong ones costs one read in that time.
+const MAX_AGES: [SignedDuration; 2] = [SignedDuration::from_mins(4), SignedDuration::from_secs(5)];
+
+pub(crate) async fn authenticate(headers: &HeaderMap, tokens: &Secret) -> Result<(), Refusal> {
+    let presented = bearer(headers)
+        .ok_or(Refusal(StatusCode::UNAUTHORIZED, "Send the header Authorization: Bearer <MCP token>."))?;
+    for max_age in MAX_AGES {
+        let valid = tokens.tokens(max_age, Timestamp::now()).await;
+        let valid =
+            valid.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server cannot read its MCP token."))?;
+        if valid.iter().any(|token| token.expose_secret().as_bytes().ct_eq(presented.as_bytes()).into()) {
+            return Ok(());
+        }
+    }
+    Err(Refusal(StatusCode::UNAUTHORIZED, "The bearer token is wrong."))
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.trim().split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+pub(crate) fn origin_is_allowed(headers: &HeaderMap, origins: Origins) -> bool {
+    headers.get_all(header::ORIGIN).iter().all(|origin| {
+        let url = origin.to_str().ok().and_then(|origin| Url::parse(origin).ok());
+        origins == Origins::Loopback && url.as_ref().is_some_and(agenda_domain::is_loopback)
+    })
+}

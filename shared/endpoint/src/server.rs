@@ -1,0 +1,97 @@
+//! The tool catalogue and tool calls, in MCP's terms.
+
+use std::{borrow::Cow, sync::Arc};
+
+use agenda_domain::{Call, Context, Dispatch, Settings, Tool, ToolRequest};
+use jiff::Timestamp;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+        PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, ToolAnnotations, object,
+    },
+    service::RequestContext,
+};
+use serde_json::Value;
+
+const REVISIONS: &[ProtocolVersion] = &[
+    ProtocolVersion::V_2025_03_26,
+    ProtocolVersion::V_2025_06_18,
+    ProtocolVersion::V_2025_11_25,
+    ProtocolVersion::V_2026_07_28,
+];
+
+#[derive(Clone)]
+pub(crate) struct Server {
+    settings: Arc<Settings>,
+    listed: Arc<[model::Tool]>,
+    dispatch: Arc<dyn Dispatch>,
+}
+
+impl Server {
+    pub(crate) fn new(settings: Settings, dispatch: impl Dispatch + 'static) -> Self {
+        let listed = Tool::offered(&settings).into_iter().map(|tool| describe(tool, &settings)).collect();
+        Self { settings: Arc::new(settings), listed, dispatch: Arc::new(dispatch) }
+    }
+}
+
+fn describe(tool: Tool, settings: &Settings) -> model::Tool {
+    let annotations = ToolAnnotations::new()
+        .read_only(!tool.writes())
+        .destructive(matches!(tool, Tool::Cancelar | Tool::Remarcar))
+        .idempotent(true)
+        .open_world(false);
+    model::Tool::new(tool.name(), tool.description(settings), object(tool.input_schema(settings)))
+        .with_raw_output_schema(Arc::new(object(tool.output_schema())))
+        .with_annotations(annotations)
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("agenda-mcp", env!("CARGO_PKG_VERSION")))
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        Cow::Borrowed(REVISIONS)
+    }
+
+    fn get_tool(&self, name: &str) -> Option<model::Tool> {
+        self.listed.iter().find(|tool| tool.name == name).cloned()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.listed.to_vec()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mcp: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let tool = Tool::find(&request.name, &self.settings).ok_or(ErrorData::invalid_params("Unknown tool", None))?;
+        let parts = mcp.extensions.get::<http::request::Parts>();
+        let context: Context = parts.and_then(|parts| parts.extensions.get()).cloned().unwrap_or_default();
+        let call = Call::start(&context, Timestamp::now());
+        let request = ToolRequest { tool: tool.name().to_owned(), arguments: request.arguments.into(), context };
+        let result = self.dispatch.dispatch(tool, request).await.unwrap_or_else(|error| {
+            // The tool never wrote its own line.
+            call.log(&self.settings.clinic_id, Some(tool), Err(&error));
+            error.to_json(&self.settings.zone)
+        });
+        Ok(present(result).into())
+    }
+}
+
+/// A failure has no structured content: n8n would check it against the output schema.
+fn present(result: Value) -> CallToolResult {
+    if result["success"] == true {
+        CallToolResult::structured(result)
+    } else {
+        CallToolResult::error(vec![ContentBlock::text(result.to_string())])
+    }
+}
