@@ -1,1 +1,46 @@
-fn main() {}
+//! `agenda`: the demo, a local server, and the commands that operate deployed clinics.
+
+mod call;
+mod client;
+mod operator;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// An MCP server that books appointments in Z-PRO and Klingo.
+#[derive(Parser)]
+#[command(name = "agenda", version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage.")]
+enum Command {
+    /// Serve one clinic from this process, with settings and tokens from the environment
+    Serve(serve::Options),
+    /// Call one tool on an endpoint and print the result
+    Call(call::Options),
+    /// Store a deployed clinic's provider token; show, rotate or revoke its MCP token
+    #[command(subcommand)]
+    Token(operator::token::Command),
+    /// Check a deployed clinic, writing nothing
+    Doctor(operator::doctor::Options),
+    /// List or resolve the writes whose outcome is unknown or unmapped
+    #[command(subcommand)]
+    Pending(operator::pending::Command),
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Serve(options) => serve::run(options).await,
+        Command::Call(options) => call::run(options).await,
+        Command::Token(command) => operator::token::run(command).await,
+        Command::Doctor(options) => operator::doctor::run(options).await,
+        Command::Pending(command) => operator::pending::run(command).await,
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

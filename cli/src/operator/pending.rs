@@ -1,0 +1,98 @@
+use agenda_domain::{
+    Arguments,
+    ledger::{self, Claim, Resolution, State},
+    values::Zone,
+};
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::Target;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// List them, oldest first
+    List {
+        #[command(flatten)]
+        target: Target,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Record what you saw in the clinic's agenda. The agenda itself is not changed
+    #[command(group = clap::ArgGroup::new("resolution").required(true))]
+    Resolve {
+        /// From `agenda pending list`, the tool's error or the log
+        reference: String,
+        #[command(flatten)]
+        target: Target,
+        /// The booking, cancel or move is in the agenda
+        #[arg(long, group = "resolution")]
+        booked: bool,
+        /// It is not, and may be sent again
+        #[arg(long, group = "resolution")]
+        not_booked: bool,
+        /// The appointment's id in the agenda, by which later calls will check it
+        #[arg(long, conflicts_with = "not_booked", value_parser = parse_id)]
+        appointment_id: Option<String>,
+    },
+}
+
+fn parse_id(text: &str) -> Result<String, &'static str> {
+    Arguments::integer(text.trim()).map(|id| id.to_string()).map_err(|_| "an appointment's id is digits only")
+}
+
+pub(crate) async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::List { target, json } => {
+            let clinic = target.open().await?;
+            let settings = clinic.settings().await?;
+            let claims = ledger::pending(&clinic.store(&settings)?, Timestamp::now()).await;
+            let claims = claims.context("cannot read the ledger; check your permission for dynamodb:Scan")?;
+            let rows: Vec<_> = claims.iter().map(|claim| row(claim, &settings.zone)).collect();
+            println!("{}", if json { format!("{:#}", Value::from(rows)) } else { table(&rows) });
+        }
+        Command::Resolve { reference, target, booked, appointment_id, .. } => {
+            let clinic = target.open().await?;
+            let settings = clinic.settings().await?;
+            let resolution = if booked { Resolution::Stands { appointment_id } } else { Resolution::NeverLanded };
+            let store = clinic.store(&settings)?;
+            ledger::resolve(&store, &reference.trim().to_lowercase(), resolution, settings.settle, Timestamp::now())
+                .await?;
+            println!("Resolved as {}.", if booked { "booked" } else { "not booked" });
+        }
+    }
+    Ok(())
+}
+
+fn row(claim: &Claim, zone: &Zone) -> Value {
+    json!({
+        "reference": claim.owner,
+        "action": claim.intent.action,
+        "state": if claim.state == State::Accepted { "unmapped" } else { "unknown" },
+        "startAt": claim.intent.start.map(|start| zone.iso(start)),
+        "since": zone.iso(claim.ends_at),
+        "appointmentId": claim.intent.appointment_id,
+        "professionalId": claim.intent.professional_id,
+    })
+}
+
+fn table(rows: &[Value]) -> String {
+    if rows.is_empty() {
+        return "Nothing is pending.".to_owned();
+    }
+    let columns = [
+        ("reference", 22),
+        ("action", 8),
+        ("state", 10),
+        ("startAt", 27),
+        ("since", 27),
+        ("appointmentId", 15),
+        ("professionalId", 0),
+    ];
+    let heading = columns.map(|(name, width)| format!("{name:width$}")).concat();
+    let line =
+        |row: &Value| columns.map(|(name, width)| format!("{:width$}", row[name].as_str().unwrap_or("-"))).concat();
+    let lines = rows.iter().map(line).collect::<Vec<_>>().join("\n");
+    format!("{heading}\n{lines}\n\nLook in the clinic's agenda at each startAt, then run `agenda pending resolve`.")
+}

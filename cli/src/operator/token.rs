@@ -1,0 +1,76 @@
+use std::io::{IsTerminal, Read, stdin};
+
+use agenda_aws::SecretName;
+use agenda_domain::{parse_tokens, random_id};
+use anyhow::{Result, anyhow, ensure};
+use secrecy::{ExposeSecret, SecretString};
+
+use super::{Clinic, Target};
+
+/// What a secret can hold.
+const MAX_TOKEN_BYTES: u64 = 64 << 10;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Store the Z-PRO or Klingo token, read from a hidden prompt or standard input
+    SetProvider(Target),
+    /// Print the newest MCP token, for n8n
+    Show(Target),
+    /// Add a new MCP token and print it; the old one stays valid until you revoke it
+    Rotate(Target),
+    /// Remove every MCP token but the newest
+    Revoke(Target),
+}
+
+pub(crate) async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::SetProvider(target) => set_provider(target.open().await?).await,
+        Command::Show(target) => {
+            println!("{}", target.open().await?.mcp_tokens().await?[0].expose_secret());
+            Ok(())
+        }
+        Command::Rotate(target) => rotate(target.open().await?).await,
+        Command::Revoke(target) => revoke(target.open().await?).await,
+    }
+}
+
+async fn set_provider(clinic: Clinic) -> Result<()> {
+    let typed = if stdin().is_terminal() {
+        rpassword::prompt_password("The provider's token (hidden): ")?
+    } else {
+        std::io::read_to_string(stdin().take(MAX_TOKEN_BYTES + 1))?
+    };
+    ensure!(typed.len() as u64 <= MAX_TOKEN_BYTES, "that is over 64 KiB, so not a token; nothing was stored");
+    let tokens = parse_tokens(&typed).map_err(|error| anyhow!("the token {error}; nothing was stored"))?;
+    ensure!(tokens.len() == 1, "give one token, on one line; nothing was stored");
+    clinic.save_tokens(SecretName::ProviderToken, &tokens).await?;
+    eprintln!("Stored; in use within 10 seconds. Check it with `agenda doctor --clinic {}`.", clinic.id);
+    Ok(())
+}
+
+async fn rotate(clinic: Clinic) -> Result<()> {
+    let mut tokens = clinic.tokens(SecretName::McpToken).await?.unwrap_or_default();
+    ensure!(
+        tokens.len() < 2,
+        "two tokens are valid already; give n8n the one from `agenda token show`, then run `agenda token revoke`"
+    );
+    tokens.insert(0, SecretString::from([random_id(), random_id(), random_id()].concat()));
+    clinic.save_tokens(SecretName::McpToken, &tokens).await?;
+    println!("{}", tokens[0].expose_secret());
+    eprintln!(
+        "Valid within 10 seconds, beside the old one. Give it to n8n, then run `agenda token revoke --clinic {}`.",
+        clinic.id
+    );
+    Ok(())
+}
+
+async fn revoke(clinic: Clinic) -> Result<()> {
+    let tokens = clinic.mcp_tokens().await?;
+    if tokens.len() == 1 {
+        eprintln!("There is no old token. To replace the current one, run `agenda token rotate` first.");
+        return Ok(());
+    }
+    clinic.save_tokens(SecretName::McpToken, &tokens[..1]).await?;
+    eprintln!("Revoked; the old token stops working within 5 minutes.");
+    Ok(())
+}
