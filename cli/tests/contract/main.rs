@@ -1,0 +1,29 @@
+//! Black-box tests of what users rely on: the real `agenda` binary, over HTTP, against the simulated clinics.
+//!
+//! Every tool call also checks the result's envelope, its output schema and that an error holds nothing private.
+//! Every server's log is checked for private data when its test ends.
+
+mod arguments;
+mod bounds;
+mod demo;
+mod endpoint;
+mod klingo_booking;
+mod klingo_catalogue;
+mod klingo_duplicates;
+mod klingo_hold_flow;
+mod klingo_identification;
+mod klingo_self_service;
+mod klingo_slots;
+mod ledger_outages;
+mod logs;
+mod sender;
+mod settings;
+mod simulators;
+mod support;
+mod tool_list;
+mod zpro_booking;
+mod zpro_changes;
+mod zpro_duplicates;
+mod zpro_opening_hours;
+mod zpro_own_appointments;
+mod zpro_slots;

@@ -1,0 +1,110 @@
+//! An `agenda serve` process.
+
+use std::{
+    collections::BTreeMap,
+    io::{BufRead, BufReader, Read, read_to_string},
+    process::{Child, Command, Stdio},
+    thread::{self, JoinHandle},
+};
+
+use agenda_simulators::Clinic;
+use reqwest::{Client, RequestBuilder};
+use serde_json::{Value, json};
+
+use super::{Duration, assert_discreet};
+
+pub(crate) const MCP_TOKEN: &str = "token0de0teste0do0contrato0123456789abcdef";
+
+pub(crate) type Settings<'a> = &'a [(&'a str, &'a str)];
+
+/// The binary, with nothing of the developer's environment.
+pub(crate) fn agenda(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_agenda"));
+    command.args(arguments).env_clear().env("AWS_EC2_METADATA_DISABLED", "true").env("RUST_LOG", "trace");
+    // The machine's own zone must not matter.
+    command.env("TZ", "Asia/Tokyo").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub(crate) fn http_client() -> Client {
+    Client::builder().no_proxy().tls_certs_only([]).timeout(Duration::from_secs(40)).build().unwrap()
+}
+
+/// Ends the process even when its test fails.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub(crate) struct Server {
+    pub(crate) url: String,
+    pub(crate) client: Client,
+    process: Option<Running>,
+    output: Vec<JoinHandle<String>>,
+}
+
+impl Server {
+    /// A failure is what the process said as it exited.
+    pub(crate) fn start<C: Clinic>(provider_url: &str, settings: Settings) -> Result<Self, String> {
+        let mut environment: BTreeMap<String, String> = C::settings(provider_url);
+        let own = [("CLINIC_ID", "clinica-de-teste"), ("MCP_TOKEN", MCP_TOKEN)];
+        environment.extend(own.iter().chain(settings).map(|&(name, value)| (name.into(), value.into())));
+        let mut process = Running(agenda(&["serve", "--listen", "127.0.0.1:0"]).envs(environment).spawn().unwrap());
+
+        let stderr = read_in_background(process.0.stderr.take().unwrap());
+        let mut stdout = BufReader::new(process.0.stdout.take().unwrap());
+        let mut first_line = String::new();
+        stdout.read_line(&mut first_line).unwrap();
+        let greeting: Value = serde_json::from_str(&first_line).unwrap_or_default();
+        if first_line.is_empty() {
+            assert!(!process.0.wait().unwrap().success(), "a server that does not start must exit with a failure");
+            return Err(stderr.join().unwrap());
+        }
+        assert_eq!(greeting["message"], "listening", "{first_line}");
+        let url = greeting["url"].as_str().unwrap().into();
+        let output = vec![read_in_background(std::io::Cursor::new(first_line).chain(stdout)), stderr];
+        Ok(Self { url, client: http_client(), process: Some(process), output })
+    }
+
+    /// A POST as a careful client sends it, with no body yet.
+    pub(crate) fn post(&self) -> RequestBuilder {
+        self.post_without_token().bearer_auth(MCP_TOKEN)
+    }
+
+    pub(crate) fn post_without_token(&self) -> RequestBuilder {
+        self.client.post(&self.url).header("accept", "application/json, text/event-stream")
+    }
+
+    pub(crate) async fn rpc(&self, method: &str, params: Value) -> Value {
+        self.post().json(&request(method, params)).send().await.unwrap().json().await.unwrap()
+    }
+
+    /// Ends the process, and returns its standard output and then its standard error.
+    pub(crate) fn stop(&mut self) -> Vec<String> {
+        self.process = None;
+        let streams: Vec<String> = self.output.drain(..).map(|reader| reader.join().unwrap()).collect();
+        if !thread::panicking() {
+            assert_discreet(&streams.concat());
+            assert!(!streams.concat().contains("panicked"), "{streams:?}");
+        }
+        streams
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn read_in_background(stream: impl Read + Send + 'static) -> JoinHandle<String> {
+    thread::spawn(|| read_to_string(stream).unwrap())
+}
+
+pub(crate) fn request(method: &str, params: Value) -> Value {
+    json!({"jsonrpc": "2.0", "id": 7, "method": method, "params": params})
+}
