@@ -2,6 +2,7 @@
 
 mod call;
 mod client;
+mod demo;
 mod operator;
 mod serve;
 
@@ -13,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "agenda", version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage.")]
 enum Command {
+    /// Book on two simulated clinics over MCP, then keep serving them. Needs no account or token
+    Demo(demo::Options),
     /// Serve one clinic from this process, with settings and tokens from the environment
     Serve(serve::Options),
     /// Call one tool on an endpoint and print the result
@@ -30,6 +33,7 @@ enum Command {
 #[tokio::main]
 async fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Demo(options) => demo::run(options).await,
         Command::Serve(options) => serve::run(options).await,
         Command::Call(options) => call::run(options).await,
         Command::Token(command) => operator::token::run(command).await,
