@@ -23,7 +23,12 @@ impl OpeningHours {
     pub fn parse(text: &str, closed: BTreeSet<Date>) -> Result<Self, String> {
         let mut hours = Self { closed, ..Self::default() };
         for group in text.split([';', '\n']).map(fold).filter(|group| !group.is_empty()) {
-            let plain = group.replace("-feira", "").replace(['–', '—'], "-").replace(" a ", "-").replace(" as ", "-");
+            let plain = group
+                .replace("-feira", "")
+                .replace(['–', '—'], "-")
+                .replace(" a ", "-")
+                .replace(" as ", "-")
+                .replace(" e ", ",");
             let times_begin = plain.find(|character: char| character.is_ascii_digit());
             let (days, times) = plain.split_at(times_begin.ok_or_else(|| format!("\"{group}\" has no hours"))?);
             let periods = times.split(',').map(parse_period).collect::<Result<Vec<_>, _>>()?;
@@ -79,7 +84,7 @@ fn parse_days(text: &str) -> Result<Vec<usize>, String> {
         found.ok_or_else(|| format!("\"{name}\" is not a day; use seg, ter, qua, qui, sex, sab or dom"))
     };
     let mut days = Vec::new();
-    for item in text.replace(" e ", ",").split(',') {
+    for item in text.split(',') {
         let (first, last) = item.split_once('-').unwrap_or((item, item));
         let (first, last) = (day(first)?, day(last)?);
         days.extend((0..=(last + 7 - first) % 7).map(|offset| (first + offset) % 7));

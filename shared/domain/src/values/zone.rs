@@ -1,7 +1,8 @@
 use jiff::{
     Timestamp,
     civil::{Date, DateTime, Time},
-    tz::TimeZone,
+    fmt::temporal::Pieces,
+    tz::{Offset, TimeZone},
 };
 
 use super::{
@@ -25,7 +26,8 @@ impl Zone {
     /// Reads an instant, to the second. With no offset, it is the clinic's time.
     pub fn parse_instant(&self, text: &str) -> Result<Timestamp, Problem> {
         let instant = match text.parse::<Timestamp>() {
-            Ok(instant) if YEARS.contains(&self.local(instant).year()) => instant,
+            // `14:00-15:00` is a range, though it parses as an offset that no zone has.
+            Ok(instant) if YEARS.contains(&self.local(instant).year()) && !has_offset_beyond_any_zone(text) => instant,
             Ok(_) => return Err(NOT_A_TIME),
             Err(_) => self.parse_local(&fold(text))?,
         };
@@ -33,7 +35,17 @@ impl Zone {
     }
 
     fn parse_local(&self, text: &str) -> Result<Timestamp, Problem> {
+        // An agent may hand back the `when` of a result.
+        let weekday = WEEKDAYS.iter().position(|weekday| text.starts_with(&fold(weekday)));
+        let text = if weekday.is_some() {
+            text.trim_start_matches(|character: char| !character.is_ascii_digit())
+        } else {
+            text
+        };
         let (date, rest) = split_date(text).ok_or(NOT_A_TIME)?;
+        if weekday.is_some_and(|weekday| weekday != date.weekday().to_monday_zero_offset() as usize) {
+            return Err("tem um dia da semana que não é o dessa data");
+        }
         if rest.is_empty() {
             return Err("tem só a data; informe também a hora");
         }
@@ -72,4 +84,9 @@ impl Zone {
     pub fn past_problem(&self, now: Timestamp) -> String {
         format!("está no passado; na clínica, agora é {}", self.spoken(now))
     }
+}
+
+fn has_offset_beyond_any_zone(text: &str) -> bool {
+    let offset = Pieces::parse(text).ok().and_then(|pieces| pieces.to_numeric_offset());
+    offset.is_some_and(|offset| offset < Offset::constant(-12))
 }

@@ -1,0 +1,13 @@
+mod opening_hours;
+mod phones;
+mod secrets;
+mod settings;
+mod stored_format;
+mod times;
+mod values;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { cases: 512, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() }
+}

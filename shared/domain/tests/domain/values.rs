@@ -1,0 +1,64 @@
+use agenda_domain::{
+    Arguments,
+    values::{Cpf, Name},
+};
+use proptest::prelude::*;
+use serde_json::json;
+
+/// The rule as the Receita Federal states it, which is not how the product computes it.
+fn with_check_digits(base: &str) -> String {
+    (0..2).fold(base.to_owned(), |digits, _| {
+        let weights = (2..=digits.len() + 1).rev();
+        let sum: usize = digits.bytes().zip(weights).map(|(digit, weight)| usize::from(digit - b'0') * weight).sum();
+        format!("{digits}{}", if sum % 11 < 2 { 0 } else { 11 - sum % 11 })
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_cpf_is_read_plain_punctuated_or_as_a_number(base in "0{0,3}[0-9]{9}".prop_map(|digits| digits[..9].to_owned())) {
+        prop_assume!(base.bytes().any(|digit| digit != base.as_bytes()[0]));
+        let cpf = with_check_digits(&base);
+        let punctuated = format!(" {}.{}.{}-{} ", &cpf[..3], &cpf[3..6], &cpf[6..9], &cpf[9..]);
+        for given in [json!(cpf), json!(punctuated), json!(cpf.parse::<u64>().unwrap())] {
+            let read = Arguments::new(json!({"cpf": given})).cpf("cpf").unwrap();
+            prop_assert_eq!(read.digits(), &cpf);
+        }
+    }
+
+    #[test]
+    fn a_cpf_with_other_check_digits_is_refused(base in "[0-9]{9}", check in "[0-9]{2}") {
+        let cpf = base.clone() + &check;
+        prop_assert!(Cpf::parse(&cpf).is_err() || cpf == with_check_digits(&base));
+    }
+}
+
+#[test]
+fn a_cpf_of_one_repeated_digit_is_refused() {
+    assert!(Cpf::parse("222.222.222-22").is_err());
+}
+
+#[test]
+fn names_are_compared_without_case_accents_spacing_or_particles() {
+    let name = Name::parse(" José da Conceição e Teste\u{200b} ").unwrap();
+    assert_eq!(name.as_given(), "José da Conceição e Teste");
+    assert!(name == Name::parse("JOSE\u{301}  conceicao\u{a0}TESTE").unwrap());
+    assert!(name != Name::parse("José Teste").unwrap());
+    assert!(Name::parse(&"ã".repeat(200)).is_ok() && Name::parse(&"ã".repeat(201)).is_err());
+}
+
+#[test]
+fn one_error_names_every_bad_argument_and_repeats_none() {
+    let mut arguments =
+        Arguments::new(json!({"count": "sigiloso", "flag": true, "patient": "{\"id\": 4.0, \"name\": \" \"}"}));
+    arguments.open_object("patient");
+    assert_eq!(arguments.optional("patient.id", Arguments::integer), Some(4));
+    arguments.optional("count", Arguments::integer);
+    arguments.optional("flag", Arguments::text);
+    let name = arguments.required("patient.name", Arguments::text);
+    let message = arguments.finish(name).unwrap_err().message;
+    assert!(["count", "flag", "patient.name"].iter().all(|name| message.contains(name)), "{message}");
+    assert!(!message.contains("sigiloso"));
+}
