@@ -34,15 +34,11 @@ impl Records<'_> {
             match self.update(&lock.key, Some(judged.clone()), place).await {
                 Ok(record) if placed => written.push(record),
                 Ok(_) => {
-                    let held = &claim.intent.locks[..written.len()];
-                    return self
-                        .update_all(held, written, |claims, _| rules::withdraw(claims, claim))
-                        .await
-                        .map(|()| None);
+                    return self.release(claim, &claim.intent.locks[..written.len()], written).await.map(|()| None);
                 }
                 Err(error) => {
                     // The failed write may have landed. Left there, it would block the booking until it settles.
-                    let _ = self.withdraw(claim, written).await;
+                    let _ = self.release(claim, &claim.intent.locks[..=written.len()], written).await;
                     return Err(error);
                 }
             }
@@ -50,27 +46,27 @@ impl Records<'_> {
         Ok(Some(written))
     }
 
-    /// `known` holds what was last seen of the first locks' records, to spare reading them.
+    /// `known` holds what was last seen of the first locks' records, to spare reading them. The first lock goes last,
+    /// and only if the others went, so that whoever passes it finds them all up to date.
     pub(super) async fn advance(&self, claim: &Claim, known: Vec<Record>) -> Result<(), ToolError> {
-        self.update_all(&claim.intent.locks, known, |claims, lock| rules::advance(claims, lock, claim, self.settle))
-            .await
+        for (position, lock) in claim.intent.locks.iter().enumerate().rev() {
+            let advance = |claims: &mut _| rules::advance(claims, lock, claim, self.settle);
+            self.update(&lock.key, known.get(position).cloned(), advance).await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn withdraw(&self, claim: &Claim, known: Vec<Record>) -> Result<(), ToolError> {
-        self.update_all(&claim.intent.locks, known, |claims, _| rules::withdraw(claims, claim)).await
+        self.release(claim, &claim.intent.locks, known).await
     }
 
-    /// The first lock goes last, so that whoever waits on it finds the others done.
-    async fn update_all(
-        &self,
-        locks: &[Lock],
-        known: Vec<Record>,
-        change: impl Fn(&mut Vec<Claim>, &Lock),
-    ) -> Result<(), ToolError> {
+    /// Frees as many of the locks as it can.
+    async fn release(&self, claim: &Claim, locks: &[Lock], known: Vec<Record>) -> Result<(), ToolError> {
         let mut result = Ok(());
         for (position, lock) in locks.iter().enumerate().rev() {
-            let updated = self.update(&lock.key, known.get(position).cloned(), |claims| change(claims, lock)).await;
-            result = result.and(updated.map(drop));
+            let freed =
+                self.update(&lock.key, known.get(position).cloned(), |claims| rules::withdraw(claims, claim)).await;
+            result = result.and(freed.map(drop));
         }
         result
     }

@@ -57,14 +57,17 @@ pub(super) enum Verdict {
     Void,
 }
 
-/// The claims in `lock`'s record that bear on `intent`.
-pub(super) fn rivals<'a>(intent: &Intent, lock: &Lock, claims: &'a [Claim]) -> impl Iterator<Item = &'a Claim> {
-    claims.iter().filter(move |claim| match lock.role {
+/// The claims in `lock`'s record that bear on `intent`. Those with no result come first: a cancel that may have
+/// landed must be judged before the booking that it would undo.
+pub(super) fn rivals<'a>(intent: &Intent, lock: &Lock, claims: &'a [Claim]) -> Vec<&'a Claim> {
+    let mut rivals = Vec::from_iter(claims.iter().filter(|claim| match lock.role {
         Role::Day => {
             intent.interval().zip(claim.intent.interval()).is_some_and(|(mine, theirs)| mine.overlaps(&theirs))
         }
         _ => claim.intent.lock_on(&lock.key).is_none_or(|theirs| lock.admits(theirs.variant.as_ref())),
-    })
+    }));
+    rivals.sort_by_key(|claim| claim.result().is_some());
+    rivals
 }
 
 pub(super) fn relation(intent: &Intent, lock: &Lock, rival: &Claim) -> Relation {
@@ -123,7 +126,7 @@ pub(super) fn place(
     if claims.iter().any(|stored| stored.owner == claim.owner) {
         return true;
     }
-    let unopposed = rivals(&claim.intent, lock, claims).all(|rival| judged.contains(rival));
+    let unopposed = rivals(&claim.intent, lock, claims).into_iter().all(|rival| judged.contains(rival));
     if unopposed {
         claims.push(copy_for(lock, claim, settle));
     }

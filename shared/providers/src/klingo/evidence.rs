@@ -20,7 +20,7 @@ pub(super) fn holds_slot(voucher: &Voucher, intent: &Intent) -> bool {
     Some(voucher.start) == intent.start && doctors.is_none_or(|(booked, asked)| booked == asked)
 }
 
-fn weigh(claim: &Claim, vouchers: &[Voucher], now: Timestamp) -> Evidence {
+pub(super) fn weigh(claim: &Claim, vouchers: &[Voucher], now: Timestamp) -> Evidence {
     let intent = &claim.intent;
     let found = |voucher: &Voucher| Evidence::found(voucher.appointment.clone());
     let changed_one_stands = vouchers.iter().any(|voucher| Some(&voucher.id) == intent.appointment_id.as_ref());
@@ -37,12 +37,10 @@ fn weigh(claim: &Claim, vouchers: &[Voucher], now: Timestamp) -> Evidence {
     let made_by_claim = |voucher: &&Voucher| {
         holds_slot(voucher, intent) || intent.start.is_none() && voucher.reference.as_ref() == Some(&claim.owner)
     };
-    let unexplained = |voucher: &Voucher| {
-        voucher.start > now && voucher.reference.is_none() && Some(&voucher.id) != intent.appointment_id.as_ref()
-    };
+    let unexplained = |voucher: &Voucher| voucher.start > now && voucher.reference.is_none();
     match vouchers.iter().find(made_by_claim) {
-        // A move that left the old voucher standing needs a person.
-        Some(_) if changed_one_stands => Evidence::Unreadable,
+        // A move cancels the old voucher, so while that stands, one at the new time is another booking.
+        _ if changed_one_stands => Evidence::Absent,
         Some(voucher) => found(voucher),
         // A slot id that tells no time could be any voucher that shows no reference.
         None if intent.start.is_none() && vouchers.iter().any(unexplained) => Evidence::Unreadable,

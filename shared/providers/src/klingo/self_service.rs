@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{
     Klingo,
     api::{CANCEL, HOLD, successful},
-    evidence::holds_slot,
+    evidence::{holds_slot, weigh},
     refusals::says_already_cancelled,
     session::Session,
     slot_choice::SlotChoice,
@@ -102,6 +102,13 @@ impl Write for Change<'_> {
     }
 
     async fn look(&self, claim: &Claim) -> Evidence {
+        // Whatever was done to a voucher that was already gone shows in the list that lacked it.
+        if self.voucher.is_none()
+            && claim.result().is_some()
+            && claim.intent.appointment_id == self.intent.appointment_id
+        {
+            return weigh(claim, &self.others, self.session.klingo.scope.call.now());
+        }
         self.session.look(claim).await
     }
 

@@ -22,7 +22,7 @@ impl Patient<'_> {
     }
 
     fn has_another_phone(&self, row: &Row) -> bool {
-        let phones = row.phones();
+        let phones = row.possible_phones();
         self.phone.is_some_and(|phone| !phones.is_empty() && !phones.contains(phone))
     }
 }
@@ -45,7 +45,7 @@ impl Zpro<'_> {
         let (Some(start), Some(lock)) = (intent.start, intent.booking_lock()) else { return Ok(None) };
         // The earlier write may have had a phone that this call lacks, and that the ledger knows only as a digest.
         let fits_earlier_phone = |row: &Row| {
-            let phones = row.phones();
+            let phones = row.possible_phones();
             phones.is_empty()
                 || phones.iter().any(|phone| lock.admits(Some(&phone_variant(patient.keys, &lock.key, phone))))
         };

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use agenda_domain::{
     Appointment,
-    values::{Interval, Name, Phone},
+    values::{Interval, Name, Phone, is_digits},
 };
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -74,9 +74,15 @@ impl Row {
         Name::parse(self.name.as_deref()?).ok()
     }
 
-    /// The readings of its phone. We store the country code with no plus sign, and staff may leave it out.
-    pub(super) fn phones(&self) -> Vec<Phone> {
-        self.phone.iter().flat_map(|phone| [Phone::parse_sender(phone), Phone::parse(phone)]).flatten().collect()
+    /// Bare digits begin with the country code, as we store them. Anything else was typed by staff.
+    pub(super) fn phone(&self) -> Option<Phone> {
+        let phone = self.phone.as_deref()?;
+        if is_digits(phone) { Phone::parse_sender(phone) } else { Phone::parse(phone) }.ok()
+    }
+
+    /// Staff may also leave out the country code, so 51912345678 may be in Peru or in Porto Alegre.
+    pub(super) fn possible_phones(&self) -> Vec<Phone> {
+        self.phone().into_iter().chain(self.phone.as_deref().and_then(|phone| Phone::parse(phone).ok())).collect()
     }
 
     pub(super) fn appointment(&self) -> Appointment {

@@ -23,8 +23,12 @@ const LISTED_AHEAD: SignedDuration = SignedDuration::from_hours(180 * 24);
 type Owner = sender::Owner<Name>;
 
 impl Owner {
+    /// A phone that could be read in two ways needs the name to match as well.
     fn owns(&self, row: &Row) -> bool {
-        row.phones().contains(&self.phone) && (self.second_fact.is_none() || self.second_fact == row.name())
+        match &self.second_fact {
+            Some(name) => row.name().as_ref() == Some(name) && row.possible_phones().contains(&self.phone),
+            None => row.phone().as_ref() == Some(&self.phone),
+        }
     }
 }
 
