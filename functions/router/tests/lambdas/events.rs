@@ -1,0 +1,74 @@
+//! Every file in `events/`, with the environment that `sam local invoke` would give it.
+
+use std::{collections::BTreeSet, fs, path::PathBuf};
+
+use agenda_aws::ToolFunction;
+use agenda_domain::Function::{self, Cancelar, Consultar, KlingoAgendar, Remarcar, ZproAgendar};
+use agenda_simulators::{Klingo, Simulator, Zpro};
+use serde_json::Value;
+
+use crate::{fake_aws::FakeAws, route};
+
+/// In the order of `docs/development.md`: the move and the cancel act on the booking before them.
+const TOOL_EVENTS: [(Function, &str, &str, &str); 12] = [
+    (ZproAgendar, "book", "/appointment/status", "pending"),
+    (KlingoAgendar, "book", "/appointment/status", "confirmed"),
+    (Consultar, "slots", "/slots/1/startAt", "2099-03-02T10:00:00-03:00"),
+    (Consultar, "catalog", "/items/0/specialty", "225120"),
+    (Consultar, "appointments", "/appointments/0/startAt", "2099-03-02T08:30:00-03:00"),
+    (Remarcar, "move", "/appointment/startAt", "2099-03-03T15:00:00-03:00"),
+    (Cancelar, "cancel", "/appointment/status", "cancelled"),
+    (ZproAgendar, "bad-input", "/error/code", "VALIDATION_ERROR"),
+    (KlingoAgendar, "bad-input", "/error/code", "VALIDATION_ERROR"),
+    (Consultar, "bad-input", "/error/code", "VALIDATION_ERROR"),
+    (Remarcar, "bad-input", "/error/code", "VALIDATION_ERROR"),
+    (Cancelar, "bad-input", "/error/code", "VALIDATION_ERROR"),
+];
+const ROUTER_EVENTS: [(&str, &str, &str); 3] = [
+    ("initialize", "/result/serverInfo/name", "\"agenda-mcp\""),
+    ("tools-list", "/result/tools/5/name", "\"remarcar\""),
+    ("bad-input", "/error/code", "-32700"),
+];
+
+fn path(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../../events", name].iter().collect()
+}
+
+pub(crate) fn event(name: &str) -> Value {
+    serde_json::from_str(&fs::read_to_string(path(name)).unwrap()).unwrap()
+}
+
+#[tokio::test]
+async fn every_event_gets_its_answer_with_no_call_to_aws() {
+    let (zpro, klingo) =
+        (Simulator::start(Zpro::default()).await.unwrap(), Simulator::start(Klingo::default()).await.unwrap());
+    let ((fake, aws), file) = (FakeAws::start().await, event("env.json"));
+    let variable = |resource: &str, name: &str| {
+        let value = if name == "AWS_SAM_LOCAL" { "true" } else { file[resource][name].as_str()? };
+        Some(
+            value
+                .replace("http://host.docker.internal:8090", zpro.url())
+                .replace("http://host.docker.internal:8091", klingo.url()),
+        )
+    };
+    let mut ran = BTreeSet::new();
+
+    let router = router::endpoint(&|name| variable("Router", name), &aws).unwrap();
+    for (name, pointer, expected) in ROUTER_EVENTS {
+        let name = format!("router/{name}.json");
+        let (_, answer) = route(&router, &event(&name)).await;
+        assert_eq!(answer.pointer(pointer).map(Value::to_string).as_deref(), Some(expected), "{name}: {answer}");
+        ran.insert(path(&name));
+    }
+    for (function, name, pointer, expected) in TOOL_EVENTS {
+        let name = format!("{}/{name}.json", function.name());
+        let handler = ToolFunction::new(function, &|name| variable(&format!("{function:?}"), name), &aws).unwrap();
+        let result = handler.handle(event(&name)).await;
+        assert_eq!(result.pointer(pointer).and_then(Value::as_str), Some(expected), "{name}: {result}");
+        ran.insert(path(&name));
+    }
+
+    let folders = fs::read_dir(path("")).unwrap().filter_map(|entry| fs::read_dir(entry.unwrap().path()).ok());
+    assert_eq!(BTreeSet::from_iter(folders.flatten().map(|file| file.unwrap().path())), ran, "an event is never run");
+    assert_eq!(fake.take_calls(), [""; 0]);
+}

@@ -1,0 +1,68 @@
+//! Secrets Manager, DynamoDB and Invoke on loopback, noting each call.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use agenda_aws::{SdkConfig, ToolFunction};
+use aws_config::Region;
+use aws_sdk_lambda::config::Credentials;
+use axum::{
+    Json, Router,
+    extract::State,
+    http::{HeaderMap, StatusCode, Uri},
+    response::{IntoResponse, Response},
+};
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+
+#[derive(Default)]
+pub(crate) struct FakeAws {
+    pub secrets: Mutex<HashMap<String, String>>,
+    pub function: OnceLock<ToolFunction>,
+    /// Replaces Invoke's answer: a status, and whether the function failed.
+    pub invoke_fault: Mutex<Option<(u16, bool)>>,
+    pub items: Mutex<Vec<Value>>,
+    calls: Mutex<Vec<String>>,
+}
+
+impl FakeAws {
+    pub(crate) async fn start() -> (Arc<Self>, SdkConfig) {
+        let (fake, listener) = (Arc::new(Self::default()), TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let aws = agenda_aws::loader()
+            .endpoint_url(format!("http://{}", listener.local_addr().unwrap()))
+            .region(Region::new("sa-east-1"))
+            .credentials_provider(Credentials::new("dummy", "dummy", None, None, "test"));
+        tokio::spawn(axum::serve(listener, Router::new().fallback(answer).with_state(fake.clone())).into_future());
+        (fake, aws.load().await)
+    }
+
+    /// The calls since the last look.
+    pub(crate) fn take_calls(&self) -> Vec<String> {
+        std::mem::take(&mut self.calls.lock().unwrap())
+    }
+}
+
+async fn answer(State(aws): State<Arc<FakeAws>>, uri: Uri, headers: HeaderMap, body: String) -> Response {
+    let request: Value = serde_json::from_str(&body).unwrap();
+    let action = match headers.get("x-amz-target") {
+        Some(target) => target.to_str().unwrap().rsplit('.').next().unwrap().to_owned(),
+        None => format!("Invoke {}", uri.path().split('/').nth(3).unwrap()),
+    };
+    aws.calls.lock().unwrap().push(action.clone());
+    let fault = *aws.invoke_fault.lock().unwrap();
+    match (action.as_str(), fault) {
+        ("GetSecretValue", _) => match aws.secrets.lock().unwrap().get(request["SecretId"].as_str().unwrap()) {
+            Some(secret) => Json(json!({"SecretString": secret})).into_response(),
+            None => (StatusCode::BAD_REQUEST, Json(json!({"__type": "ResourceNotFoundException"}))).into_response(),
+        },
+        ("PutItem", _) => {
+            aws.items.lock().unwrap().push(request["Item"].clone());
+            Json(json!({})).into_response()
+        }
+        (_, Some((_, true))) => ([("x-amz-function-error", "Unhandled")], r#"{"success": true}"#).into_response(),
+        (_, Some((status, false))) => (StatusCode::from_u16(status).unwrap(), "{}").into_response(),
+        (_, None) => Json(aws.function.get().unwrap().handle(request).await).into_response(),
+    }
+}
