@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use agenda_domain::is_loopback;
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{StatusCode, Url, redirect::Policy};
 use secrecy::{ExposeSecret, SecretString};
@@ -20,10 +21,11 @@ pub(crate) struct Client {
 impl Client {
     pub(crate) fn new(url: Url, token: SecretString) -> Result<Self> {
         ensure!(
-            url.scheme() == "https" || agenda_domain::is_loopback(&url),
+            url.scheme() == "https" || is_loopback(&url),
             "the URL must begin with https:// (plain http is only for loopback), or the token would travel in the clear"
         );
-        let http = reqwest::Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build()?;
+        let builder = reqwest::Client::builder().timeout(TIMEOUT).redirect(Policy::none());
+        let http = if is_loopback(&url) { builder.no_proxy() } else { builder }.build()?;
         Ok(Self { http, url, token })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use agenda_domain::{Provider, Settings};
+use agenda_domain::{Provider, Settings, is_loopback};
 use async_trait::async_trait;
 use http::StatusCode;
 use reqwest::{Client, redirect::Policy};
@@ -67,7 +67,8 @@ impl Https {
         };
         let tls = tls.with_no_client_auth();
         let client = || {
-            Client::builder()
+            let builder = if is_loopback(base_url) { Client::builder().no_proxy() } else { Client::builder() };
+            builder
                 .tls_backend_preconfigured(tls.clone())
                 .user_agent(concat!("agenda-mcp/", env!("CARGO_PKG_VERSION")))
                 .redirect(Policy::none())
