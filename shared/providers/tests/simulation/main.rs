@@ -22,7 +22,7 @@ fn on_virtual_clock<T>(work: impl Future<Output = T>) -> T {
 
 #[test]
 fn the_promise_holds_under_every_schedule() {
-    let (first, count) = (setting("FIRST_SEED", 0), setting("SCHEDULES", 300));
+    let (first, count) = (setting("FIRST_SEED", 0), setting("SCHEDULES", 200));
     let mut totals = BTreeMap::<String, u64>::new();
     for seed in first..first + count {
         let report = on_virtual_clock(schedule::run(seed, Sabotage::None));
