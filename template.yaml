@@ -57,7 +57,7 @@ Parameters:
   SelfService:
     Type: String
     Default: "off"
-    Description: Lets patients list, cancel and move their own appointments.
+    Description: Lets patients list, cancel and move their own appointments. Not with KlingoFlow hold.
     AllowedValues: ["off", "on", unverified]
   UpstreamTimeoutMs:
     Type: Number
@@ -118,13 +118,13 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref KlingoBaseUrl, ""]]
         AssertDescription: Provider klingo needs KlingoBaseUrl
-      - Assert: !Or [!Equals [!Ref KlingoFlow, book], !Equals [!Ref SelfService, "off"]]
-        AssertDescription: SelfService needs KlingoFlow book
 
 Conditions:
   IsZpro: !Equals [!Ref Provider, zpro]
   IsKlingo: !Equals [!Ref Provider, klingo]
-  HasSelfService: !Not [!Equals [!Ref SelfService, "off"]]
+  HasSelfService: !And
+    - !Not [!Equals [!Ref SelfService, "off"]]
+    - !Or [!Condition IsZpro, !Equals [!Ref KlingoFlow, book]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   ReservesConcurrency: !Not [!Equals [!Ref ReservedConcurrency, "0"]]
   CreatesData: !Equals [!Ref ReuseKeptData, "false"]
@@ -171,7 +171,10 @@ Resources:
     Properties:
       Name: !Sub agenda/${ClinicId}/mcp-token
       Description: What MCP clients present. See agenda token --help.
-      GenerateSecretString: { PasswordLength: 48, ExcludePunctuation: true }
+      GenerateSecretString:
+        PasswordLength: 48
+        ExcludePunctuation: true
+        ExcludeCharacters: '!"#$%&''()*+,-./:;<=>?@[\]^_`{|}~' # ministack ignores the line above
 
   ProviderToken:
     Type: AWS::SecretsManager::Secret
@@ -190,7 +193,10 @@ Resources:
     Properties:
       Name: !Sub agenda/${ClinicId}/ledger-key
       Description: Derives the ledger's keys. With another value, the ledger forgets every booking.
-      GenerateSecretString: { PasswordLength: 64, ExcludePunctuation: true }
+      GenerateSecretString:
+        PasswordLength: 64
+        ExcludePunctuation: true
+        ExcludeCharacters: '!"#$%&''()*+,-./:;<=>?@[\]^_`{|}~'
 
   Ledger:
     Type: AWS::DynamoDB::Table
