@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, it } from "node:test";
+
+import type { Clinic } from "./support/clinic.ts";
+import { klingo, zpro } from "./support/clinics.ts";
+import { pingStatus } from "./support/mcp.ts";
+import { env, lambda } from "./support/ministack.ts";
+import { root, run, scratch } from "./support/processes.ts";
+
+const WRITER = ["provider-token", "ledger-key", "get", "put"];
+/** What each function may do at its own clinic. */
+const GRANTED: Record<string, string[]> = {
+  router: ["mcp-token", "invoke"],
+  consultar: ["provider-token"],
+  "zpro-agendar": WRITER,
+  "klingo-agendar": WRITER,
+  cancelar: WRITER,
+  remarcar: WRITER,
+};
+
+describe("two clinics side by side", () => {
+  for (const [own, other] of [[zpro, klingo], [klingo, zpro]] as const) {
+    it(`${own.id}'s token fails at ${other.id}`, async () => {
+      assert.equal(await pingStatus(own.url, own.token), 200);
+      assert.equal(await pingStatus(other.url, own.token), 401);
+    });
+
+    it(`${own.id}'s roles reach what they need of its own, and nothing of ${other.id}'s`, async () => {
+      for (const [name, { Role }] of Object.entries(await own.functions())) {
+        const probe = await deployProbe(`probe-${own.id}-${name}`, Role);
+        assert.deepEqual(await allowed(probe, own), GRANTED[name], name);
+        assert.deepEqual(await allowed(probe, other), [], name);
+      }
+    });
+  }
+});
+
+/** Only Lambda may assume the roles, so a function of the test's own tries them out. */
+async function deployProbe(FunctionName: string, Role?: string): Promise<string> {
+  const zip = `${scratch}/probe.zip`;
+  await run(`${root}/.tools/ministack/bin/python`, ["-m", "zipfile", "-c", zip, `${import.meta.dirname}/support/probe.py`], { env });
+  const Code = { ZipFile: readFileSync(zip) };
+  await lambda.createFunction({ FunctionName, Role, Code, Runtime: "python3.12", Handler: "probe.handler", Timeout: 60 });
+  return FunctionName;
+}
+
+async function allowed(probe: string, clinic: Clinic): Promise<string[]> {
+  const secret = (name: string) => ["secretsmanager", "get_secret_value", { SecretId: `agenda/${clinic.id}/${name}` }];
+  const [TableName, Key] = [`${clinic.stack}-ledger`, { id: { S: "probe" } }];
+  const calls = {
+    "mcp-token": secret("mcp-token"),
+    "provider-token": secret("provider-token"),
+    "ledger-key": secret("ledger-key"),
+    get: ["dynamodb", "get_item", { TableName, Key }],
+    // The condition fails after the permission has been checked, so the ledger stays as it is.
+    put: ["dynamodb", "put_item", { TableName, Item: Key, ConditionExpression: "attribute_exists(id)" }],
+    scan: ["dynamodb", "scan", { TableName }],
+    invoke: ["lambda", "invoke", { FunctionName: `${clinic.stack}-consultar`, InvocationType: "DryRun" }],
+  };
+
+  const names = [];
+  for (const [name, [service, action, args]] of Object.entries(calls)) {
+    const { Payload } = await lambda.invoke({ FunctionName: probe, Payload: JSON.stringify({ service, action, arguments: args }) });
+    const answer = Payload?.transformToString() ?? "";
+    if (/^"(allowed|ConditionalCheckFailedException)"$/.test(answer)) names.push(name);
+    else assert.match(answer, /^"AccessDenied/, `${probe}: ${name}`);
+  }
+  return names;
+}

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { agenda, type Clinic } from "./support/clinic.ts";
+import { allClinics, plain, zpro } from "./support/clinics.ts";
+import { type Result, pingStatus } from "./support/mcp.ts";
+import { env, killInstances } from "./support/ministack.ts";
+import { attempt, eventually } from "./support/processes.ts";
+import { freshDay, patient, PERSONAL_DATA } from "./support/simulator.ts";
+
+const doctor = (clinic: Clinic) => clinic.attempt(["doctor", "--url", clinic.url, "--patient-phone", patient.phone]);
+
+describe("agenda doctor", () => {
+  for (const clinic of allClinics) {
+    it(`passes ${clinic.id}, and writes nothing`, async () => {
+      const ledger = await clinic.ledger();
+      const { status, output } = await doctor(clinic);
+      assert.equal(status, 0, output);
+      assert.match(output, /^ok/m);
+      assert.doesNotMatch(output, /^FAIL/m);
+      assert.doesNotMatch(output, PERSONAL_DATA);
+
+      const routes = Object.keys(await clinic.simulator.counts());
+      assert.notEqual(routes.length, 0);
+      assert.doesNotMatch(routes.join(), /create|update|delete|hold|release|book|cancel/);
+      assert.deepEqual(await clinic.ledger(), ledger);
+    });
+
+    it(`names a wrong provider token at ${clinic.id}`, async (test) => {
+      test.after(() => clinic.storeProviderToken());
+      await clinic.storeProviderToken("a-token-that-was-renewed");
+      const { status, output } = await doctor(clinic);
+      assert.equal(status, 1, output);
+      assert.match(output, /^FAIL.*token set-provider/m);
+    });
+  }
+
+  it("names a wrong base URL", async (test) => {
+    test.after(() => plain.deploy(plain.simulator.parameters));
+    await plain.deploy({ ZproBaseUrl: `${plain.simulator.url}/painel` });
+    const { status, output } = await doctor(plain);
+    assert.equal(status, 1, output);
+    assert.match(output, /^FAIL.*ZPRO_BASE_URL/m);
+  });
+});
+
+describe("agenda pending", () => {
+  const { simulator } = plain;
+  const pending = async () =>
+    (JSON.parse(await plain.operate(["pending", "list", "--json"])) as { reference: string }[]).map(({ reference }) => reference);
+
+  /** Books with the reply lost and the agenda unreadable, so that only a person can tell what happened. */
+  async function loseBooking(commit: boolean) {
+    const [agent, day] = [await plain.connect(), freshDay()];
+    await simulator.fail("create", { status: 504, commit, times: 1 });
+    for (const route of ["list", "show"]) await simulator.fail(route, { status: 503 });
+    const { outcome, reference = "" } = await agent.fail("agendar", simulator.booking(day));
+    assert.equal(outcome, "unknown");
+    assert.equal((await agent.fail("agendar", simulator.booking(day))).code, "OUTCOME_UNKNOWN");
+    assert.ok((await pending()).includes(reference));
+    return { day, reference, repeat: () => agent.succeed("agendar", simulator.booking(day)) };
+  }
+
+  it("resolves an unknown booking as booked, and refuses to call it not booked too early", async () => {
+    const { day, reference, repeat } = await loseBooking(true);
+    assert.equal((await plain.attempt(["pending", "resolve", reference, "--not-booked"])).status, 1);
+
+    const [id = ""] = await simulator.standing(day);
+    await plain.operate(["pending", "resolve", reference, "--booked", "--appointment-id", id]);
+    assert.ok(!(await pending()).includes(reference));
+    const { duplicate, appointment } = await repeat();
+    assert.deepEqual([duplicate, appointment?.id], [true, id]);
+    assert.deepEqual(await simulator.standing(day), [id]);
+  });
+
+  it("resolves an unknown booking as not booked, once it has settled", async () => {
+    await plain.deploy({ SettleSeconds: "2" });
+    const { day, reference, repeat } = await loseBooking(false);
+    await eventually(() => plain.operate(["pending", "resolve", reference, "--not-booked"]));
+    assert.ok(!(await pending()).includes(reference));
+    const { duplicate, appointment } = await repeat();
+    assert.equal(duplicate, false);
+    assert.deepEqual(await simulator.standing(day), [appointment?.id]);
+  });
+});
+
+describe("agenda call", () => {
+  it("books with the token from Secrets Manager", async () => {
+    const day = freshDay();
+    const printed = await zpro.operate(["call", "agendar", JSON.stringify(zpro.simulator.booking(day)), "--url", zpro.url]);
+    assert.deepEqual(await zpro.simulator.standing(day), [(JSON.parse(printed) as Result).appointment?.id]);
+  });
+
+  it("takes MCP_TOKEN, and exits with 1 on a tool's error", async () => {
+    const { status, stdout } = await attempt(agenda, ["call", "agendar", "{}", "--url", zpro.url], {
+      env: { ...env, MCP_TOKEN: zpro.token },
+    });
+    assert.deepEqual([status, (JSON.parse(stdout) as Result).error?.code], [1, "VALIDATION_ERROR"]);
+  });
+});
+
+describe("agenda token", () => {
+  it("rotates the MCP token with no failed call", async () => {
+    const old = plain.token;
+    const statuses: number[] = [];
+    const done = new AbortController();
+    const traffic = (async () => {
+      while (!done.signal.aborted) {
+        statuses.push(await pingStatus(plain.url, plain.token));
+        await sleep(100);
+      }
+    })();
+
+    try {
+      const fresh = await plain.operate(["token", "rotate"]);
+      assert.notEqual(fresh, old);
+      assert.equal(await plain.operate(["token", "show"]), fresh);
+      await sleep(10_000); // What the docs tell an operator to wait.
+      plain.token = fresh;
+      assert.equal(await pingStatus(plain.url, fresh), 200);
+      assert.equal(await pingStatus(plain.url, old), 200);
+      await plain.operate(["token", "revoke"]);
+      await (await plain.connect()).succeed("agendar", plain.simulator.booking(freshDay()));
+    } finally {
+      done.abort();
+      await traffic;
+    }
+    assert.deepEqual([...new Set(statuses)], [200]);
+
+    // A running router may keep the old token for five minutes. A new one shows at once that it is gone.
+    await killInstances(`${plain.stack}-router`);
+    await eventually(async () => {
+      assert.equal(await pingStatus(plain.url, old), 401);
+    }, 20);
+    assert.equal(await pingStatus(plain.url, plain.token), 200);
+  });
+});

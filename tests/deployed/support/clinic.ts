@@ -1,0 +1,117 @@
+// One clinic's stack, handled as an operator would: with sam, a samconfig.toml and the agenda command.
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { Agent, type Endpoint } from "./mcp.ts";
+import { cloudFormation, dynamoDb, endpoint, env, lambda, logs, region, secrets } from "./ministack.ts";
+import { attempt, eventually, type Finished, freePort, root, run, scratch, start } from "./processes.ts";
+import type { Simulator } from "./simulator.ts";
+
+export const agenda = `${root}/target/debug/agenda`;
+
+export class Clinic implements Endpoint {
+  readonly id: string;
+  readonly stack: string;
+  readonly simulator: Simulator;
+  url = "";
+  token = "";
+  private readonly folder: string;
+  private parameters: Record<string, string | undefined>;
+
+  constructor(id: string, simulator: Simulator) {
+    this.id = id;
+    this.stack = `agenda-${id}`;
+    this.simulator = simulator;
+    this.folder = join(scratch, id);
+    this.parameters = { ClinicId: id, ...simulator.parameters };
+    mkdirSync(this.folder);
+  }
+
+  /** Creates or updates the stack. Parameters stay as they were last given. */
+  async deploy(changes: Record<string, string | undefined> = {}): Promise<void> {
+    this.parameters = { ...this.parameters, ...changes };
+    const tables = {
+      "global.parameters": { stack_name: this.stack, s3_prefix: this.stack, region },
+      "deploy.parameters": { capabilities: "CAPABILITY_IAM", resolve_s3: true },
+      "deploy.parameters.parameter_overrides": this.parameters,
+    };
+    const lines = Object.entries(tables).flatMap(([table, values]) => [
+      `[${this.id}.${table}]`,
+      ...Object.entries(values).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+    ]);
+    writeFileSync(join(this.folder, "samconfig.toml"), ["version = 0.1", ...lines].join("\n"));
+    await this.sam("deploy", "--template-file", `${root}/.aws-sam/build/template.yaml`);
+    await this.locate();
+  }
+
+  async sam(...args: string[]): Promise<void> {
+    const config = ["--config-file", join(this.folder, "samconfig.toml"), "--config-env", this.id];
+    await run("sam", [...args, ...config], { env, cwd: this.folder });
+  }
+
+  /** Finds the deployed stack's URL and token. Its McpUrl output names the real AWS domain, so it is never called. */
+  async locate(): Promise<void> {
+    this.url = `${endpoint}/_aws/execute-api/${await this.output("ApiId")}/$default/mcp`;
+    this.token = await this.operate(["token", "show"]);
+  }
+
+  async output(name: string): Promise<string> {
+    const { Stacks } = await cloudFormation.describeStacks({ StackName: this.stack });
+    return Stacks?.[0]?.Outputs?.find(({ OutputKey }) => OutputKey === name)?.OutputValue ?? assert.fail(`no ${name}`);
+  }
+
+  /** Runs an operator command that must succeed, and gives what it prints. */
+  async operate(args: string[], input?: string): Promise<string> {
+    return (await run(agenda, [...args, "--clinic", this.id], { env, input })).trim();
+  }
+
+  attempt(args: string[]): Promise<Finished> {
+    return attempt(agenda, [...args, "--clinic", this.id], { env });
+  }
+
+  async storeProviderToken(token = this.simulator.token): Promise<void> {
+    await this.operate(["token", "set-provider"], `${token}\n`);
+  }
+
+  connect(senderPhone?: string): Promise<Agent> {
+    return Agent.connect(this, senderPhone);
+  }
+
+  /** The deployed functions, by the name of their binary. */
+  async functions() {
+    const { Functions = [] } = await lambda.listFunctions({});
+    const own = Functions.filter(({ Environment }) => Environment?.Variables?.CLINIC_ID === this.id);
+    return Object.fromEntries(own.map((found) => [String(found.FunctionName).replace(`${this.stack}-`, ""), found]));
+  }
+
+  async secret(name: string): Promise<string> {
+    return (await secrets.getSecretValue({ SecretId: `agenda/${this.id}/${name}` })).SecretString ?? "";
+  }
+
+  async ledger(): Promise<object[]> {
+    return (await dynamoDb.scan({ TableName: `${this.stack}-ledger`, ConsistentRead: true })).Items ?? [];
+  }
+
+  async logLines(): Promise<string[]> {
+    const lines: string[] = [];
+    let nextToken: string | undefined;
+    do {
+      const page = await logs.filterLogEvents({ logGroupName: `/agenda/${this.id}`, nextToken });
+      lines.push(...(page.events ?? []).map(({ message }) => message ?? ""));
+      ({ nextToken } = page);
+    } while (nextToken);
+    return lines;
+  }
+
+  /** Starts `agenda serve` for the same clinic and simulator. */
+  async serve(settings: Record<string, string> = {}): Promise<Endpoint> {
+    const port = String(await freePort());
+    const served = { url: `http://127.0.0.1:${port}/mcp`, token: "token-of-the-local-server-0123456789" };
+    const clinic = { CLINIC_ID: this.id, PROVIDER: this.simulator.provider, MCP_TOKEN: served.token };
+    const variables = { ...env, ...clinic, ...this.simulator.settings, ...settings };
+    start(`serve-${port}`, agenda, ["serve", "--listen", `127.0.0.1:${port}`], variables);
+    await eventually(() => Agent.connect(served));
+    return served;
+  }
+}
