@@ -39,7 +39,6 @@ fn an_invalid_setting_stops_start_up_by_name() {
         assert_stops_start_up::<Zpro>(&[setting]);
     }
     assert_stops_start_up::<Klingo>(&[("KLINGO_FLOW", "reservar")]);
-    assert_stops_start_up::<Klingo>(&[SELF_SERVICE, ("KLINGO_FLOW", "hold")]);
 }
 
 #[test]

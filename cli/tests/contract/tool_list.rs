@@ -17,6 +17,7 @@ async fn assert_offers<C>(rig: Rig<C>, expected: &[&str]) {
 async fn the_settings_decide_which_tools_are_listed_and_callable() {
     assert_offers(zpro(&[]).await, &["agendar", "consultar_horarios"]).await;
     assert_offers(klingo(&[("KLINGO_FLOW", "hold")]).await, &["agendar", "consultar_horarios"]).await;
+    assert_offers(klingo(&[("KLINGO_FLOW", "hold"), SELF_SERVICE]).await, &["agendar", "consultar_horarios"]).await;
     assert_offers(klingo(&[]).await, &["agendar", "consultar_catalogo", "consultar_horarios"]).await;
     assert_offers(klingo(&[("SELF_SERVICE", "unverified")]).await, &ALL_TOOLS).await;
     let on_zpro = ["agendar", "cancelar", "consultar_agendamentos", "consultar_horarios", "remarcar"];
