@@ -111,6 +111,16 @@ async fn an_unknown_change_blocks_the_others_until_it_is_found() {
 }
 
 #[tokio::test]
+async fn an_unknown_change_stays_unknown_while_the_agenda_is_unreadable() {
+    let (rig, id) = booked(&[]).await;
+    rig.provider.fail("update", Fault::reply(504, "").times(1));
+    let reference = cancel(&rig, id).await.unknown("ZPRO_API_ERROR")["reference"].clone();
+    rig.blind();
+    assert_eq!(cancel(&rig, id).await.unknown("OUTCOME_UNKNOWN")["reference"], reference);
+    rig.book(json!({})).await.unknown("OUTCOME_UNKNOWN");
+}
+
+#[tokio::test]
 async fn an_unknown_change_that_never_landed_stops_blocking_once_settled() {
     let (rig, id) = booked(&[QUICK_SETTLE]).await;
     rig.provider.fail("update", Fault::reply(504, "").times(1));

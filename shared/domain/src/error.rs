@@ -35,7 +35,7 @@ pub enum Outcome {
 }
 
 /// A failure as the agent reads it. Its message is our own text, never a patient's or a provider's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ToolError {
     pub code: Code,
     pub outcome: Outcome,

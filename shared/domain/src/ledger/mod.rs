@@ -23,7 +23,7 @@ use records::Records;
 pub use rules::Evidence;
 use secrecy::SecretString;
 pub use store::{FORMAT, Record, Store, StoreError};
-use writing::Writing;
+use writing::{Writing, outcome_unknown};
 
 use crate::{Appointment, Call, Secret, ToolError, Written, random_id, values::Interval};
 
@@ -93,7 +93,13 @@ impl Ledger {
         let mut writing = Writing::new(self.records(call));
         loop {
             let record = self.records(call).read(&lock.key).await?;
-            if let Some(written) = writing.attempt(&plan().await?, Some(record)).await? {
+            let write =
+                plan().await.map_err(|error| match record.claims.iter().find(|claim| claim.result().is_none()) {
+                    // With the provider unreadable, an earlier change that may have landed stays unknown.
+                    Some(open) if error != ToolError::appointment_not_found() => outcome_unknown(open),
+                    _ => error,
+                })?;
+            if let Some(written) = writing.attempt(&write, Some(record)).await? {
                 return Ok(written);
             }
         }

@@ -149,7 +149,7 @@ fn unmapped(intent: &Intent, claim: &Claim, duplicate: bool) -> Written {
     Written { unmapped: Some(claim.owner.clone()), ..mapped(intent, intent.appointment("accepted"), duplicate) }
 }
 
-fn outcome_unknown(rival: &Claim) -> ToolError {
+pub(super) fn outcome_unknown(rival: &Claim) -> ToolError {
     let cause = "Um pedido anterior sobre este agendamento ainda não foi confirmado pela clínica.";
     ToolError { reference: Some(rival.owner.clone()), ..ToolError::unknown(Code::OutcomeUnknown, cause) }
 }
