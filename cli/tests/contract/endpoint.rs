@@ -160,3 +160,16 @@ async fn a_batch_is_refused_and_runs_nothing() {
     assert!(reply["error"]["code"].is_i64(), "{reply}");
     rig.assert_provider_was_not_called();
 }
+
+#[tokio::test]
+async fn arguments_may_be_null_or_a_string_of_json_and_are_never_quoted_back() {
+    let rig = zpro(&[]).await;
+    let call =
+        async |arguments: Value| rig.server.rpc("tools/call", json!({"name": "agendar", "arguments": arguments})).await;
+    let as_string = json!(booking()["params"]["arguments"].to_string());
+    assert_eq!(call(as_string).await["result"]["structuredContent"]["success"], true);
+    assert!(call(Value::Null).await["result"]["content"][0]["text"].as_str().unwrap().contains("VALIDATION_ERROR"));
+    let refused = call(json!(NAME)).await;
+    assert_eq!(refused["error"]["code"], -32602);
+    assert_discreet(&refused.to_string());
+}

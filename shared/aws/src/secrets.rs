@@ -62,7 +62,7 @@ pub fn secret_of_lambda(
 }
 
 /// Names an SDK failure without its message or body, which may repeat the request.
-pub fn describe<E: ProvideErrorMetadata, R>(error: &SdkError<E, R>) -> &str {
+pub fn describe<E: ProvideErrorMetadata>(error: &SdkError<E>) -> &str {
     match error {
         SdkError::TimeoutError(_) => "no answer in time",
         SdkError::DispatchFailure(_) => "no connection, credentials or region",

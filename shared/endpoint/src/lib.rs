@@ -13,6 +13,7 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
+use serde_json::{Value, json};
 use server::Server;
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
@@ -92,8 +93,20 @@ impl Endpoint {
         parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         parts.extensions.insert(Context { request_id, patient_phone: patient_phone(&parts.headers) });
         let json = body.slice_ref(body.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&body));
-        Ok(Request::from_parts(parts, Full::new(json)))
+        Ok(Request::from_parts(parts, Full::new(with_tidy_arguments(&json).unwrap_or(json))))
     }
+}
+
+/// rmcp refuses arguments that are `null` or a string of JSON, with an error that quotes them.
+fn with_tidy_arguments(json: &[u8]) -> Option<Bytes> {
+    let mut message: Value = serde_json::from_slice(json).ok()?;
+    let arguments = message.pointer_mut("/params/arguments").filter(|arguments| !arguments.is_object())?;
+    *arguments = match arguments.take() {
+        Value::Null => json!({}),
+        // `false` is still refused, and quotes nobody.
+        other => other.as_str().and_then(|text| serde_json::from_str(text).ok()).map_or(json!(false), Value::Object),
+    };
+    Some(message.to_string().into())
 }
 
 /// Repeated headers are joined, as the gateway joins them, which leaves them unreadable as a phone.
@@ -104,7 +117,7 @@ fn patient_phone(headers: &HeaderMap) -> Option<String> {
 
 impl From<Refusal> for Response<Vec<u8>> {
     fn from(Refusal(status, reason): Refusal) -> Self {
-        let mut response = Response::new(serde_json::json!({"error": reason}).to_string().into_bytes());
+        let mut response = Response::new(json!({"error": reason}).to_string().into_bytes());
         *response.status_mut() = status;
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));

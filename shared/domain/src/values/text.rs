@@ -1,8 +1,12 @@
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// Zero-width and direction marks, which come along when text is copied from a chat.
+/// Zero-width, direction and control marks, which come along when text is copied from a chat or an export.
 fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    let formats = matches!(
+        character,
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
+    );
+    formats || character.is_control() && !character.is_whitespace()
 }
 
 pub fn trim(text: &str) -> &str {

@@ -47,13 +47,12 @@ pub fn parse_time_of_day(text: &str) -> Option<Time> {
     }
 }
 
-/// The date that a text begins with, and what follows it.
+/// The date that a text begins with, year first or day first, and what follows it.
 pub(super) fn split_date(text: &str) -> Option<(Date, &str)> {
     let (written, rest) = text.split_at(text.find([' ', 't', ',']).unwrap_or(text.len()));
-    let day_first = written.contains('/');
-    let (year, month, day) = match written.split(if day_first { '/' } else { '-' }).collect::<Vec<_>>()[..] {
-        [day, month, year] if day_first => (year, month, day),
-        [year, month, day] => (year, month, day),
+    let (year, month, day) = match written.split(['/', '-', '.']).collect::<Vec<_>>()[..] {
+        [year, month, day] if year.len() == 4 => (year, month, day),
+        [day, month, year] => (year, month, day),
         _ => return None,
     };
     let year = number(year, 4..=4).filter(|year| YEARS.contains(year))?;

@@ -82,10 +82,19 @@ fn a_time_that_is_incomplete_impossible_or_ambiguous_is_refused() {
 
 #[test]
 fn a_date_keeps_the_day_that_was_written() {
-    for text in ["1990-05-04", "04/05/1990", "4/5/1990", "1990-05-04T00:00:00.000Z", "1990-05-04T23:00:00"] {
+    for text in [
+        "1990-05-04",
+        "04/05/1990",
+        "4/5/1990",
+        "04.05.1990",
+        "04-05-1990",
+        "1990/05/04",
+        "1990-05-04T00:00:00.000Z",
+        "1990-05-04T23:00:00",
+    ] {
         assert_eq!(parse_date(text), Ok(date(1990, 5, 4)), "{text}");
     }
-    for text in ["04/05/90", "1990/05/04", "31/04/1990", "1990-05-04 ontem"] {
+    for text in ["04/05/90", "05/24/1990", "31/04/1990", "1990-05-04 ontem"] {
         assert!(parse_date(text).is_err(), "{text}");
     }
 }

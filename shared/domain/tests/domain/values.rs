@@ -42,7 +42,7 @@ fn a_cpf_of_one_repeated_digit_is_refused() {
 
 #[test]
 fn names_are_compared_without_case_accents_spacing_or_particles() {
-    let name = Name::parse(" José da Conceição e Teste\u{200b} ").unwrap();
+    let name = Name::parse(" José da Conceição e Teste\u{200b} \0").unwrap();
     assert_eq!(name.as_given(), "José da Conceição e Teste");
     assert!(name == Name::parse("JOSE\u{301}  conceicao\u{a0}TESTE").unwrap());
     assert!(name != Name::parse("José Teste").unwrap());
