@@ -1,0 +1,24 @@
+//! A phone that is accepted reads back as itself from each form that we send or store.
+#![no_main]
+
+use agenda_domain::values::{Cpf, Name, Phone, is_digits};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for phone in [Phone::parse(text), Phone::parse_sender(text)].into_iter().flatten() {
+        for digits in [phone.digits(), phone.canonical()] {
+            assert!(is_digits(digits) && (8..=15).contains(&digits.len()));
+            assert!(Phone::parse_sender(digits).is_ok_and(|again| again == phone));
+            assert!(Phone::parse(&format!("+{digits}")).is_ok_and(|again| again == phone));
+        }
+        if phone.canonical().starts_with("55") {
+            assert!(Phone::parse(phone.national()).is_ok_and(|again| again == phone));
+        }
+    }
+    if let Ok(cpf) = Cpf::parse(text) {
+        assert!(is_digits(cpf.digits()) && cpf.digits().len() == 11);
+    }
+    // Z-PRO hands the name back, and recovery must recognise it.
+    if let Ok(name) = Name::parse(text) {
+        assert!(Name::parse(name.as_given()).is_ok_and(|again| again == name));
+    }
+});
