@@ -144,6 +144,18 @@ async fn an_unknown_booking_is_sent_again_only_when_settled_and_proven_absent() 
 }
 
 #[tokio::test]
+async fn a_list_that_does_not_say_whose_its_rows_are_is_no_proof_of_absence() {
+    let rig = zpro(&[QUICK_SETTLE]).await;
+    let rows = json!([{"id": 1, "startAt": utc(0, "10:00"), "status": "pending", "client": NAME}]);
+    rig.provider.fail("list", Fault::reply(200, json!({"data": rows, "pagination": {"total": 1}})));
+    rig.provider.fail("create", Fault::reply(504, "").committed());
+    rig.book(json!({})).await.unknown("ZPRO_API_ERROR");
+    settle().await;
+    rig.book(json!({})).await.unknown("OUTCOME_UNKNOWN");
+    assert_eq!(rig.standing().len(), 1);
+}
+
+#[tokio::test]
 async fn a_booking_accepted_with_no_id_is_a_duplicate_and_gains_its_id_when_found() {
     let rig = zpro(&[]).await;
     rig.provider.fail("create", Fault::reply(202, ""));

@@ -6,7 +6,7 @@ use agenda_domain::{
     values::{Name, Phone},
 };
 
-use super::{Zpro, phone_variant, row::Row};
+use super::{Zpro, api::READ, phone_variant, row::Row};
 
 /// The patient whom a write is for.
 #[derive(Clone, Copy)]
@@ -51,7 +51,13 @@ impl Zpro<'_> {
         };
         let is_theirs =
             |row: &Row| !patient.has_another_name(row) && !patient.has_another_phone(row) && fits_earlier_phone(row);
-        Ok(self.list(start..=start, |row| Some(row).filter(is_theirs)).await?.into_iter().next())
+        // A row that does not tell whose it is may be theirs, so it stands in the way of "absent".
+        let candidates =
+            self.list(start..=start, |row| Some(row).filter(|row| is_theirs(row) || !row.tells_whose)).await?;
+        match candidates.into_iter().max_by_key(|row| row.tells_whose) {
+            Some(row) if !row.tells_whose => Err(READ.unreadable()),
+            found => Ok(found),
+        }
     }
 }
 

@@ -99,8 +99,10 @@ impl Zpro<'_> {
         READ.body::<Box<RawValue>>(&reply)?.and_then(|json| Page::parse(json.get())).ok_or_else(|| READ.unreadable())
     }
 
+    /// For the doctor, who must also hear of rows that do not tell whose they are.
     pub(crate) async fn ids_near_today(&self) -> Result<Vec<String>, ToolError> {
         let (now, fortnight) = (self.scope.call.now(), SignedDuration::from_hours(14 * 24));
-        self.list(now - fortnight..=now + fortnight, |row| Some(row.id)).await
+        let ids = self.list(now - fortnight..=now + fortnight, |row| Some(row.tells_whose.then_some(row.id))).await?;
+        ids.into_iter().collect::<Option<_>>().ok_or_else(|| READ.unreadable())
     }
 }

@@ -5,7 +5,7 @@ use agenda_domain::{
     values::{Interval, Name, Phone, is_digits},
 };
 use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::wire::{Text, text};
 
@@ -20,6 +20,8 @@ pub(crate) struct Row {
     pub start: Timestamp,
     pub end: Option<Timestamp>,
     pub status: String,
+    /// False when the row lacks the contact's very fields, which is unlike a row that has no patient.
+    pub tells_whose: bool,
     name: Option<String>,
     phone: Option<String>,
 }
@@ -31,9 +33,15 @@ struct WireRow {
     start_at: Timestamp,
     end_at: Option<Timestamp>,
     status: Text,
-    contact_name: Option<Text>,
+    #[serde(default, deserialize_with = "present")]
+    contact_name: Option<Option<Text>>,
     contact_phone: Option<Text>,
-    contact: Option<Contact>,
+    #[serde(default, deserialize_with = "present")]
+    contact: Option<Option<Contact>>,
+}
+
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }
 
 #[derive(Default, Deserialize)]
@@ -49,13 +57,15 @@ impl TryFrom<WireRow> for Row {
         if !row.end_at.iter().chain([&row.start_at]).all(|time| PLAUSIBLE_SECONDS.contains(&time.as_second())) {
             return Err("implausible time");
         }
-        let contact = row.contact.unwrap_or_default();
+        let tells_whose = row.contact_name.is_some() || row.contact.is_some();
+        let contact = row.contact.flatten().unwrap_or_default();
         Ok(Self {
             id: row.id.get().ok_or("no id")?.to_owned(),
             start: row.start_at,
             end: row.end_at.filter(|end| *end > row.start_at),
             status: row.status.get().ok_or("no status")?.to_owned(),
-            name: text(&row.contact_name).or_else(|| text(&contact.name)),
+            tells_whose,
+            name: text(&row.contact_name.flatten()).or_else(|| text(&contact.name)),
             phone: text(&row.contact_phone).or_else(|| text(&contact.number)),
         })
     }

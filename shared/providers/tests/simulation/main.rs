@@ -6,6 +6,7 @@ mod chaos;
 mod clinic;
 mod offered_slots;
 mod schedule;
+mod stored_keys;
 mod world;
 
 use std::collections::BTreeMap;

@@ -24,7 +24,7 @@ use crate::{
     on_virtual_clock,
 };
 
-struct Direct<C>(Mutex<C>);
+pub(crate) struct Direct<C>(pub Mutex<C>);
 
 #[async_trait]
 impl<C: Clinic> Transport for Direct<C> {

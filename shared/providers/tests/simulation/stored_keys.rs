@@ -1,0 +1,74 @@
+//! What a record's key is made of is part of the stored format: a change would hide every released record.
+
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Mutex},
+};
+
+use agenda_domain::{
+    Context, Secret, ToolRequest,
+    ledger::{Key, Keys, Ledger, MemoryStore, Store},
+};
+use agenda_providers::Tools;
+use agenda_simulators::{Clinic, Klingo, Zpro};
+use secrecy::SecretString;
+use serde_json::json;
+
+use crate::{
+    clinic::{DAY, instant, settings},
+    offered_slots::Direct,
+    on_virtual_clock,
+};
+
+const PHONE: &str = "5511976540011";
+
+fn key(parts: &[&str]) -> Key {
+    Keys::new(&"chave".into()).digest(parts)
+}
+
+fn second(time: &str) -> String {
+    instant(time).as_second().to_string()
+}
+
+/// The keys and variants stored after Marina books 08:00 and, if `moved` names that appointment, moves it to 08:30.
+fn stored<C: Clinic + Default>(more: &[(&str, &str)], moved: Option<&str>) -> BTreeSet<Key> {
+    let ((settings, token), store) =
+        (settings(C::settings("http://127.0.0.1"), more), Arc::new(MemoryStore::default()));
+    let secret = |text: &str| Secret::new("secret", SecretString::from(text));
+    let ledger = Ledger::new(store.clone(), secret("chave"), settings.settle);
+    let tools = Tools::new(settings, Arc::new(Direct(Mutex::new(C::default()))), secret(&token), ledger);
+    on_virtual_clock(async {
+        for (tool, time) in [Some(("agendar", "08:00")), moved.map(|_| ("remarcar", "08:30"))].into_iter().flatten() {
+            let arguments = json!({
+                "startAt": instant(time), "patient": {"name": "Marina de Tavares"}, "appointmentId": moved,
+                "slotId": format!("{DAY}|311|20|1|{time}"), "specialtyId": "6101",
+            });
+            let context = Context { request_id: None, patient_phone: Some(PHONE.to_owned()) };
+            let result = tools.call(ToolRequest { tool: tool.to_owned(), arguments, context }, instant("00:00")).await;
+            assert_eq!(result["duplicate"], false, "{result}");
+        }
+        let claims = store.scan(instant("00:00")).await.unwrap().into_iter().flat_map(|record| record.claims);
+        claims.flat_map(|claim| claim.intent.locks).flat_map(|lock| [Some(lock.key), lock.variant]).flatten().collect()
+    })
+}
+
+#[test]
+fn zpro_keys_are_those_of_format_1() {
+    let bookings = ["08:00", "08:30"].map(|time| key(&["zpro-booking", "marina tavares", &second(time)]));
+    let variants = bookings.clone().map(|booking| key(&["zpro-phone", booking.as_str(), PHONE]));
+    let others = [key(&["zpro-day", DAY]), key(&["zpro-appointment", PHONE, "3001"])];
+    let expected = [bookings, variants, others].into_iter().flatten().collect();
+    assert_eq!(stored::<Zpro>(&[("ZPRO_OPENING_HOURS", "seg 08:00-12:00")], Some("3001")), expected);
+}
+
+#[test]
+fn klingo_keys_are_those_of_format_1() {
+    let slot = |time| key(&["klingo-slot", "id P4101", &format!("{DAY}|311|20|1|{time}")]);
+    let [old, new] = ["08:00", "08:30"].map(|time| key(&["klingo-booking", "id P4101", &second(time)]));
+    let appointment = key(&["klingo-appointment", "id P4101", "81002"]);
+    assert_eq!(stored::<Klingo>(&[], Some("81002")), [old, new, slot("08:30"), appointment].into());
+    assert_eq!(
+        stored::<Klingo>(&[("KLINGO_FLOW", "hold")], None),
+        [key(&["klingo-hold", slot("08:00").as_str()])].into()
+    );
+}
