@@ -48,3 +48,25 @@ async fn an_endless_2xx_to_a_booking_is_still_a_success() {
     rig.provider.fail("create", Fault::endless());
     rig.book(json!({})).await.unmapped();
 }
+
+#[tokio::test]
+async fn nearly_8_mib_of_real_slots_is_read_and_a_flood_of_tiny_values_is_not() {
+    let rig = klingo(&[]).await;
+    let doctors_day = |doctor: u32| {
+        let times = (8..18).flat_map(|hour| ["00", "30"].map(|minute| format!("{hour:02}:{minute}")));
+        let slots =
+            serde_json::Map::from_iter(times.map(|time| (format!("{}|{doctor}|20|1|{time}", day(0)), json!(time))));
+        json!({"data": day(0), "procedimento": 6101, "profissional": {"nome": "N".repeat(101)}, "horarios": slots})
+    };
+    let reply = json!({"horarios": Vec::from_iter((1000..9500).rev().map(doctors_day))});
+    assert!((7 << 20..8 << 20).contains(&reply.to_string().len()));
+    let search = || rig.call("consultar_horarios", json!({"specialty": "225120", "startDate": day(0), "limit": 1}));
+
+    rig.provider.fail("slots", Fault::reply(200, reply));
+    let first = &search().await.success()["slots"][0];
+    assert_eq!(first["slotId"], format!("{}|1000|20|1|08:00", day(0)));
+    assert_eq!(first["professional"], "N".repeat(100));
+
+    rig.provider.fail("slots", Fault::reply(200, json!({"horarios": [], "extra": vec![0; 1_000_000]})));
+    search().await.refused("SLOT_MAPPING_UNAVAILABLE");
+}

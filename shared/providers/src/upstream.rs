@@ -17,6 +17,8 @@ const TOKEN_MAX_AGE: SignedDuration = SignedDuration::from_secs(8);
 const PAUSES_AFTER_429: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(1_500)];
 /// With less than this left, a write could only end as unknown.
 const TIME_FOR_A_WRITE: Duration = Duration::from_secs(1);
+/// Real replies of 8 MiB stay below this. One like `[0,0,0,...` would not fit in a function's 128 MB.
+const MAX_PARSED_BYTES: usize = 48 << 20;
 
 pub(crate) struct Upstream {
     pub transport: Arc<dyn Transport>,
@@ -119,7 +121,13 @@ impl Upstream {
 impl Reply {
     /// serde's error is dropped: it quotes the body.
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_slice(self.body.as_ref().ok()?).ok()
+        let body = self.body.as_ref().ok()?;
+        let parsed_bytes = body.iter().map(|byte| match byte {
+            b',' => 64,
+            b'[' | b'{' => 256,
+            _ => 0,
+        });
+        (parsed_bytes.sum::<usize>() <= MAX_PARSED_BYTES).then(|| serde_json::from_slice(body).ok())?
     }
 }
 

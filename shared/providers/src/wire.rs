@@ -36,3 +36,8 @@ impl Text {
 pub(crate) fn text(field: &Option<Text>) -> Option<String> {
     field.as_ref()?.get().map(str::to_owned)
 }
+
+/// For a name that is repeated in each of many items.
+pub(crate) fn label(field: &Option<Text>) -> Option<String> {
+    Some(field.as_ref()?.get()?.chars().take(100).collect())
+}

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use tokio::sync::Mutex;
 
 use super::{Klingo, api::CATALOG};
-use crate::wire::{Text, text};
+use crate::wire::{Text, label, text};
 
 /// Klingo limits calls tightly, and catalogues seldom change.
 const CACHED_FOR: SignedDuration = SignedDuration::from_mins(5);
@@ -65,7 +65,7 @@ impl CatalogKind {
             Self::Exams => Some(vec![item(text(&entry.descr)?, "exam", text(&entry.id)?)]),
             Self::Professionals => Some(vec![CatalogItem { name: name?, code: None }]),
             Self::Plans => {
-                let insurer = name?;
+                let insurer = label(&entry.nome)?;
                 let plan =
                     |plan: &Entry| Some(item(format!("{insurer} - {}", text(&plan.nome)?), "planId", text(&plan.id)?));
                 entry.planos.iter().flatten().map(plan).collect()
@@ -102,7 +102,8 @@ impl Klingo<'_> {
         }
         let reply = self.ask(CATALOG, self.request(Method::GET, kind.route(), &[])).await?;
         let items = CATALOG.body::<Vec<Entry>>(&reply)?.and_then(|entries| {
-            let items = entries.iter().map(|entry| kind.items(entry)).collect::<Option<Vec<_>>>()?.concat();
+            let items = entries.iter().map(|entry| kind.items(entry)).collect::<Option<Vec<_>>>()?;
+            let items = Vec::from_iter(items.into_iter().flatten());
             // Entries that all give nothing are a shape that we do not know, not an empty catalogue.
             (entries.is_empty() || !items.is_empty()).then(|| Items::from(items))
         });

@@ -18,6 +18,9 @@ use super::{
 };
 use crate::{Reply, upstream::Step};
 
+const MAX_TOKEN_BYTES: usize = 16 << 10;
+const MAX_VOUCHERS: usize = 10_000;
+
 #[derive(Deserialize)]
 struct Identified {
     access_token: String,
@@ -52,15 +55,17 @@ impl<'a> Klingo<'a> {
         });
         let reply =
             self.ask(IDENTIFY, self.request(Method::POST, &["paciente", "identificar"], &[]).json(body)).await?;
-        let session = IDENTIFY.body(&reply)?.and_then(|identified: Identified| {
-            let (id, name) = Detail::id_and_name(identified.user.as_ref());
-            Some(Session {
-                klingo: self,
-                patient: id.map_or_else(|| format!("phone {}", phone.canonical()), |id| format!("id {id}")),
-                name: name.and_then(|name| Name::parse(&name).ok()),
-                bearer: parse_tokens(&identified.access_token).ok()?.pop()?,
-            })
-        });
+        let identified = IDENTIFY.body::<Identified>(&reply)?;
+        let session =
+            identified.filter(|identified| identified.access_token.len() <= MAX_TOKEN_BYTES).and_then(|identified| {
+                let (id, name) = Detail::id_and_name(identified.user.as_ref());
+                Some(Session {
+                    klingo: self,
+                    patient: id.map_or_else(|| format!("phone {}", phone.canonical()), |id| format!("id {id}")),
+                    name: name.and_then(|name| Name::parse(&name).ok()),
+                    bearer: parse_tokens(&identified.access_token).ok()?.pop()?,
+                })
+            });
         session.ok_or_else(|| {
             let no_token =
                 (Code::AuthenticationError, "a resposta não abriu a sessão do paciente. Encaminhe-o à recepção.");
@@ -90,7 +95,9 @@ impl Session<'_> {
         let request = self.klingo.request(Method::GET, &["vouchers"], &[]).bearer(&self.bearer);
         let listed: Option<Vec<WireVoucher>> = VOUCHERS.body(&self.klingo.ask(VOUCHERS, request).await?)?;
         let read = |voucher: WireVoucher| voucher.read("confirmed", self.klingo.scope.zone);
-        let vouchers: Option<Vec<_>> = listed.and_then(|listed| listed.into_iter().map(read).collect());
+        let vouchers: Option<Vec<_>> = listed
+            .filter(|listed| listed.len() <= MAX_VOUCHERS)
+            .and_then(|listed| listed.into_iter().map(read).collect());
         Ok(vouchers
             .ok_or_else(|| VOUCHERS.unreadable())?
             .into_iter()

@@ -1,6 +1,6 @@
 //! `consultar_horarios` on Klingo. Slots are never cached.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use agenda_domain::{
     Answer, Arguments, Code, KlingoFlow, Slot, SlotQuery, ToolError,
@@ -9,7 +9,6 @@ use agenda_domain::{
 use http::Method;
 use jiff::{ToSpan, civil::Date};
 use serde::{Deserialize, de::IgnoredAny};
-use serde_json::Value;
 
 use super::{
     CatalogKind, Klingo,
@@ -30,8 +29,7 @@ struct DoctorDay {
     data: Option<String>,
     procedimento: Option<Text>,
     horarios: Option<Times>,
-    #[serde(default)]
-    ordem_chegada: Value,
+    ordem_chegada: Option<Flag>,
     profissional: Option<Detail>,
     unidade: Option<Detail>,
 }
@@ -44,28 +42,43 @@ enum Times {
     List(Vec<IgnoredAny>),
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Flag {
+    Boolean(bool),
+    Digit(Text),
+    Other(IgnoredAny),
+}
+
 impl DoctorDay {
+    fn is_walk_in(&self) -> bool {
+        match &self.ordem_chegada {
+            Some(Flag::Boolean(set)) => *set,
+            Some(Flag::Digit(digit)) => digit.get() == Some("1"),
+            Some(Flag::Other(_)) | None => false,
+        }
+    }
+
     /// `None` for a shape that we do not know.
-    fn slots(self, zone: &Zone) -> Option<Vec<Slot>> {
-        if self.ordem_chegada == true || self.ordem_chegada == 1 || self.ordem_chegada == "1" {
-            return Some(Vec::new());
+    fn for_each_slot(self, zone: &Zone, mut visit: impl FnMut(Slot)) -> Option<()> {
+        if self.is_walk_in() {
+            return Some(());
         }
         let times = match self.horarios? {
             Times::BySlotId(times) => times,
-            Times::List(list) => return list.is_empty().then(Vec::new),
+            Times::List(list) => return list.is_empty().then_some(()),
         };
-        let (date, procedure) = (self.data?, text(&self.procedimento)?);
-        let slot = |(id, time): (String, String)| {
-            Some(Slot {
-                start: instant(&date, &time, zone)?,
-                slot_id: Some(id),
-                specialty_id: Some(procedure.clone()),
-                professional: Detail::id_and_name(self.profissional.as_ref()).1,
-                unit: Detail::id_and_name(self.unidade.as_ref()).1,
-                ..Slot::default()
-            })
+        let date = self.data?;
+        let common = Slot {
+            specialty_id: Some(text(&self.procedimento)?),
+            professional: Detail::id_and_name(self.profissional.as_ref()).1,
+            unit: Detail::id_and_name(self.unidade.as_ref()).1,
+            ..Slot::default()
         };
-        times.into_iter().map(slot).collect()
+        for (id, time) in times {
+            visit(Slot { start: instant(&date, &time, zone)?, slot_id: Some(id), ..common.clone() });
+        }
+        Some(())
     }
 }
 
@@ -108,35 +121,41 @@ impl Klingo<'_> {
         };
         let filters =
             Vec::from_iter([(parameter, &*code)].into_iter().chain(plan.as_deref().map(|plan| ("plano", plan))));
-        let mut found = Vec::new();
+        // Only the earliest are kept, so that memory does not grow with the reply.
+        let mut earliest = BTreeMap::new();
         for (first, last) in query.windows() {
-            let mut slots = self.slots(&filters, first, last).await?;
-            slots.retain(|slot| {
-                (first..=last).contains(&zone.date(slot.start))
+            let keep = |slot: Slot| {
+                let is_wanted = (first..=last).contains(&zone.date(slot.start))
                     && query.wants(slot.start, zone)
                     && (professional.is_empty()
-                        || slot.professional.as_ref().is_some_and(|name| has_words(name, &professional)))
-            });
-            slots.sort_unstable_by(|a, b| (a.start, &a.slot_id).cmp(&(b.start, &b.slot_id)));
-            slots.dedup_by(|a, b| a.slot_id == b.slot_id);
-            found.extend(slots.into_iter().take(query.limit() + 1).map(|slot| Slot { plan_id: plan.clone(), ..slot }));
-            if found.len() > query.limit() {
+                        || slot.professional.as_ref().is_some_and(|name| has_words(name, &professional)));
+                if is_wanted {
+                    earliest.entry((slot.start, slot.slot_id.clone())).or_insert(slot);
+                }
+                if earliest.len() > query.limit() + 1 {
+                    earliest.pop_last();
+                }
+            };
+            self.for_each_slot(&filters, first..=last, keep).await?;
+            if earliest.len() > query.limit() {
                 break;
             }
         }
-        Ok(query.answer(found))
+        Ok(query.answer(earliest.into_values().map(|slot| Slot { plan_id: plan.clone(), ..slot }).collect()))
     }
 
     /// Asked with the clinic's key alone: a search with a patient's bearer may release their holds.
-    async fn slots(&self, filters: &[(&str, &str)], first: Date, last: Date) -> Result<Vec<Slot>, ToolError> {
-        let (first, last) = (first.to_string(), last.to_string());
+    async fn for_each_slot(
+        &self,
+        filters: &[(&str, &str)],
+        days: RangeInclusive<Date>,
+        mut visit: impl FnMut(Slot),
+    ) -> Result<(), ToolError> {
+        let (first, last) = (days.start().to_string(), days.end().to_string());
         let query = [filters, &[("inicio", &first), ("fim", &last)]].concat();
         let reply = self.ask(SEARCH, self.request(Method::GET, &["agenda", "horarios"], &query)).await?;
-        let mut slots = Vec::new();
-        for day in SEARCH.body::<Schedules>(&reply)?.ok_or_else(unmapped)?.horarios {
-            slots.extend(day.slots(self.scope.zone).ok_or_else(unmapped)?);
-        }
-        Ok(slots)
+        let schedules = SEARCH.body::<Schedules>(&reply)?.ok_or_else(unmapped)?.horarios;
+        schedules.into_iter().try_for_each(|day| day.for_each_slot(self.scope.zone, &mut visit)).ok_or_else(unmapped)
     }
 
     /// Searches the first few specialties until one has slots. `None` when there is no specialty.
@@ -147,7 +166,8 @@ impl Klingo<'_> {
             self.catalog(CatalogKind::Specialties).await?.iter().filter_map(|item| item.code.as_ref()).take(3)
         {
             if count.unwrap_or(0) == 0 {
-                count = Some(self.slots(&[("especialidade", code)], today, today + 14.days()).await?.len());
+                let count = count.insert(0);
+                self.for_each_slot(&[("especialidade", code)], today..=today + 14.days(), |_| *count += 1).await?;
             }
         }
         Ok(count)

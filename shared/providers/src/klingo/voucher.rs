@@ -5,7 +5,7 @@ use agenda_domain::{
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::wire::{Text, text};
+use crate::wire::{Text, label, text};
 
 /// A voucher, or a hold, which has the same core.
 #[derive(Deserialize)]
@@ -32,7 +32,7 @@ pub(super) enum Detail {
 impl Detail {
     pub(super) fn id_and_name(detail: Option<&Self>) -> (Option<String>, Option<String>) {
         match detail {
-            Some(Self::Known { id, nome }) => (text(id), text(nome)),
+            Some(Self::Known { id, nome }) => (text(id), label(nome)),
             _ => (None, None),
         }
     }
