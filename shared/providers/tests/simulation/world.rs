@@ -38,6 +38,8 @@ pub(crate) struct World {
     pub calls: usize,
     began: Instant,
     cancelled_by_staff: BTreeSet<u64>,
+    /// For each appointment that was moved, what it was before its latest move.
+    moved_from: BTreeMap<u64, Entry>,
     calls_that_wrote: BTreeSet<usize>,
     calls_said_unchanged: BTreeSet<usize>,
 }
@@ -54,6 +56,7 @@ impl World {
             calls: 0,
             began: Instant::now(),
             cancelled_by_staff: BTreeSet::new(),
+            moved_from: BTreeMap::new(),
             calls_that_wrote: BTreeSet::new(),
             calls_said_unchanged: BTreeSet::new(),
         }
@@ -114,6 +117,11 @@ impl World {
                 self.require(!self.clinic.excludes(one.start, other.start), ask, "two appointments overlap");
             }
         }
+        if let Some(old) = before.iter().find(|entry| !after.contains(entry))
+            && let Some(new) = after.iter().find(|entry| !before.contains(entry))
+        {
+            self.moved_from.insert(new.id, old.clone());
+        }
         // Staff can always race with us.
         if ask.tool == "remarcar" && !self.cancelled_by_staff.contains(&ask.id) {
             let moved_a_standing_one = before.iter().any(|entry| entry.id == ask.id);
@@ -123,6 +131,15 @@ impl World {
                 "a move left two appointments or none",
             );
         }
+    }
+
+    /// The promise's known limit: while the provider cannot be read, what staff cancelled is still reported. They
+    /// may have cancelled it before a move's outcome was learnt, so it may be reported at its old time.
+    fn lost_to_staff(&self) -> Vec<Entry> {
+        let cancelled =
+            self.agenda().iter().filter(|entry| self.fault_rate > 0.0 && self.cancelled_by_staff.contains(&entry.id));
+        let with_old_times = cancelled.flat_map(|entry| [Some(entry), self.moved_from.get(&entry.id)]).flatten();
+        with_old_times.map(|entry| Entry { cancelled: false, ..entry.clone() }).collect()
     }
 
     /// `since` is where the history stood when the call began: a success must have been true at some time after.
@@ -146,15 +163,15 @@ impl World {
                 ask,
                 "another patient's appointment was shown",
             );
-            // Only the provider knows what staff cancelled, and under faults it may not be asked in time.
-            let excused = |entry: &Entry| self.fault_rate > 0.0 && self.cancelled_by_staff.contains(&entry.id);
+
             let bears_out = |entry: &Entry| match ask.tool {
                 "cancelar" => entry.cancelled && entry.id == ask.id,
                 "consultar_agendamentos" => !entry.cancelled && entry.start == start,
-                _ => (!entry.cancelled || excused(entry)) && entry.start == start && start == instant(ask.time),
+                _ => !entry.cancelled && entry.start == start && start == instant(ask.time),
             };
             let was_true = self.history[since..].iter().flatten().filter(is_own).any(bears_out);
-            self.require(was_true, ask, "a success does not stand in the agenda");
+            let excused = self.lost_to_staff().iter().filter(is_own).any(bears_out);
+            self.require(was_true || excused, ask, "a success does not stand in the agenda");
         }
     }
 }
