@@ -70,7 +70,7 @@ impl Call {
         self.started_at + Self::BUDGET
     }
 
-    pub fn time_left(&self) -> Duration {
+    pub(crate) fn time_left(&self) -> Duration {
         Self::BUDGET.saturating_sub(self.started.elapsed())
     }
 
