@@ -18,7 +18,7 @@ describe("the release archive, outside the checkout", () => {
   });
 
   it("runs the demo", async () => {
-    assert.match(await run("./agenda", ["demo", "--once"], { env: {}, cwd }), /Z-PRO[^]*Klingo/);
+    assert.match(await run("./agenda", ["demo", "--once", "--free-ports"], { env: {}, cwd }), /Every step worked/);
   });
 
   it("deploys its example clinics with no Rust toolchain, and they book", async () => {
