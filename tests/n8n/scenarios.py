@@ -97,6 +97,14 @@ class Scenarios(unittest.TestCase, ABC):
         self.assertEqual(refused["error"]["code"], "FORBIDDEN")
         self.assertEqual(self.clinic.model.heard("user"), ["Quero consultar_agendamentos"])
 
+    def test_a_public_chat_books_with_a_phone_that_the_patient_gives(self) -> None:
+        slot = self.offered_slot()
+        phone = "(11) 97654-0011"
+        # Z-PRO reads `patient` and Klingo `patientPhone`; each ignores the other.
+        given = {"patient": {"name": NAMES[MARINA], "phone": phone}, "patientPhone": phone}
+        self.clinic.public_chat({"sessionId": "visitor"}, "agendar", **self.booking(slot, MARINA) | given)
+        self.assert_marina_has(slot)
+
     def test_each_sender_has_a_memory_of_their_own(self) -> None:
         slot = self.offered_slot()
         self.clinic.channel(OTAVIO, "consultar_agendamentos")
