@@ -9,6 +9,7 @@ use agenda_domain::{
 use http::Method;
 use jiff::{ToSpan, civil::Date};
 use serde::{Deserialize, de::IgnoredAny};
+use serde_json::value::RawValue;
 
 use super::{
     CatalogKind, Klingo,
@@ -17,6 +18,9 @@ use super::{
     voucher::{Detail, instant},
 };
 use crate::wire::{Text, text};
+
+/// Far more than a slot for every minute.
+const MAX_DAY_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 struct Schedules {
@@ -28,7 +32,8 @@ struct Schedules {
 struct DoctorDay {
     data: Option<String>,
     procedimento: Option<Text>,
-    horarios: Option<Times>,
+    /// [`Times`], parsed one day at a time to spare memory.
+    horarios: Option<Box<RawValue>>,
     ordem_chegada: Option<Flag>,
     profissional: Option<Detail>,
     unidade: Option<Detail>,
@@ -64,7 +69,8 @@ impl DoctorDay {
         if self.is_walk_in() {
             return Some(());
         }
-        let times = match self.horarios? {
+        let times = self.horarios.filter(|times| times.get().len() <= MAX_DAY_BYTES)?;
+        let times = match serde_json::from_str(times.get()).ok()? {
             Times::BySlotId(times) => times,
             Times::List(list) => return list.is_empty().then_some(()),
         };
