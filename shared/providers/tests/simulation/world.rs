@@ -133,13 +133,15 @@ impl World {
         }
     }
 
-    /// The promise's known limit: while the provider cannot be read, what staff cancelled is still reported. They
-    /// may have cancelled it before a move's outcome was learnt, so it may be reported at its old time.
+    /// The promise's known limit: while the provider cannot be read, what staff cancelled is still reported. A move
+    /// whose outcome was never learnt may have landed before or after, so it may be reported at its old time.
     fn lost_to_staff(&self) -> Vec<Entry> {
-        let cancelled =
-            self.agenda().iter().filter(|entry| self.fault_rate > 0.0 && self.cancelled_by_staff.contains(&entry.id));
-        let with_old_times = cancelled.flat_map(|entry| [Some(entry), self.moved_from.get(&entry.id)]).flatten();
-        with_old_times.map(|entry| Entry { cancelled: false, ..entry.clone() }).collect()
+        let is_lost = |entry: &&Entry| self.fault_rate > 0.0 && self.cancelled_by_staff.contains(&entry.id);
+        let last_standing = |lost: &Entry| {
+            self.history.iter().flatten().rfind(|entry| entry.id == lost.id && !entry.cancelled).cloned()
+        };
+        let times = |lost: &Entry| [last_standing(lost), self.moved_from.get(&lost.id).cloned()];
+        self.agenda().iter().filter(is_lost).flat_map(times).flatten().collect()
     }
 
     /// `since` is where the history stood when the call began: a success must have been true at some time after.
