@@ -33,9 +33,8 @@ class Served(contextlib.ExitStack):
         super().__init__()
         with contextlib.ExitStack() as children:
             self.clinic = first_line(children.enter_context(Child([binary("simulated-clinic"), provider], {}, 2048)))
-            # Thread stacks count towards the cap, so their number must not follow the machine's.
-            environment = {"CLINIC_ID": "bench", "MCP_TOKEN": MCP_TOKEN, "TOKIO_WORKER_THREADS": "2"}
-            environment |= {"SELF_SERVICE": "on"} | self.clinic["settings"] | (settings or {})
+            environment = {"CLINIC_ID": "bench", "MCP_TOKEN": MCP_TOKEN, "SELF_SERVICE": "on"}
+            environment |= self.clinic["settings"] | (settings or {})
             command = [binary("agenda"), "serve", "--listen", "127.0.0.1:0"]
             self.server = children.enter_context(Child(command, environment, LAMBDA_MB))
             self.url: str = first_line(self.server)["url"]

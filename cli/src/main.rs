@@ -30,7 +30,8 @@ enum Command {
     Pending(operator::pending::Command),
 }
 
-#[tokio::main]
+// One thread, as in the Lambdas: waking a second one costs a call more than it saves.
+#[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Demo(options) => demo::run(options).await,
