@@ -6,7 +6,13 @@ use agenda_domain::{Provider, Settings, is_loopback};
 use async_trait::async_trait;
 use http::StatusCode;
 use reqwest::{Client, redirect::Policy};
-use rustls::{ClientConfig, RootCertStore, crypto::aws_lc_rs::default_provider};
+use rustls::{
+    ClientConfig, RootCertStore,
+    crypto::{
+        CryptoProvider,
+        aws_lc_rs::{default_provider, kx_group},
+    },
+};
 use rustls_platform_verifier::BuilderVerifierExt;
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
@@ -58,9 +64,11 @@ impl Https {
             Provider::Zpro(zpro) => &zpro.base_url,
             Provider::Klingo(klingo) => &klingo.base_url,
         };
+        // By default P-384 goes before X25519, and would slow each write's handshake by milliseconds.
+        let kx_groups = vec![kx_group::X25519MLKEM768, kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+        let crypto = Arc::new(CryptoProvider { kx_groups, ..default_provider() });
         // Shared, so that root certificates load once and a write's fresh connection resumes the TLS session.
-        let tls =
-            ClientConfig::builder_with_provider(Arc::new(default_provider())).with_safe_default_protocol_versions()?;
+        let tls = ClientConfig::builder_with_provider(crypto).with_safe_default_protocol_versions()?;
         let tls = match base_url.scheme() {
             "https" => tls.with_platform_verifier()?,
             _ => tls.with_root_certificates(RootCertStore::empty()),
