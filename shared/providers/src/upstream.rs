@@ -121,14 +121,19 @@ impl Upstream {
 impl Reply {
     /// serde's error is dropped: it quotes the body.
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Option<T> {
-        let body = self.body.as_ref().ok()?;
-        let parsed_bytes = body.iter().map(|byte| match byte {
-            b',' => 64,
-            b'[' | b'{' => 256,
-            _ => 0,
-        });
-        (parsed_bytes.sum::<usize>() <= MAX_PARSED_BYTES).then(|| serde_json::from_slice(body).ok())?
+        let body = self.body.as_ref().ok().filter(|body| estimated_parsed_bytes(body) <= MAX_PARSED_BYTES)?;
+        serde_json::from_slice(body).ok()
     }
+}
+
+/// Once parsed, each value and each container takes memory, however short its text.
+fn estimated_parsed_bytes(json: &[u8]) -> usize {
+    let cost = |byte: &u8| match byte {
+        b',' => 64,
+        b'[' | b'{' => 256,
+        _ => 0,
+    };
+    json.iter().map(cost).sum()
 }
 
 impl Step {

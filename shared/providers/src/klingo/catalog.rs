@@ -57,13 +57,13 @@ impl CatalogKind {
     /// `None` for an entry of another shape. A specialty with no CBOS cannot be searched, and gives no item.
     fn items(self, entry: &Entry) -> Option<Vec<CatalogItem>> {
         let item = |name, argument, code| CatalogItem { name, code: Some((argument, code)) };
-        let name = text(&entry.nome);
         match self {
             Self::Specialties => {
-                name.map(|name| Vec::from_iter(text(&entry.cbos).map(|cbos| item(name, "specialty", cbos))))
+                let name = text(&entry.nome)?;
+                Some(Vec::from_iter(text(&entry.cbos).map(|cbos| item(name, "specialty", cbos))))
             }
             Self::Exams => Some(vec![item(text(&entry.descr)?, "exam", text(&entry.id)?)]),
-            Self::Professionals => Some(vec![CatalogItem { name: name?, code: None }]),
+            Self::Professionals => Some(vec![CatalogItem { name: text(&entry.nome)?, code: None }]),
             Self::Plans => {
                 let insurer = label(&entry.nome)?;
                 let plan =

@@ -165,15 +165,14 @@ impl World {
                 ask,
                 "another patient's appointment was shown",
             );
-
             let bears_out = |entry: &Entry| match ask.tool {
                 "cancelar" => entry.cancelled && entry.id == ask.id,
                 "consultar_agendamentos" => !entry.cancelled && entry.start == start,
                 _ => !entry.cancelled && entry.start == start && start == instant(ask.time),
             };
             let was_true = self.history[since..].iter().flatten().filter(is_own).any(bears_out);
-            let excused = self.lost_to_staff().iter().filter(is_own).any(bears_out);
-            self.require(was_true || excused, ask, "a success does not stand in the agenda");
+            let excused = || self.lost_to_staff().iter().filter(is_own).any(bears_out);
+            self.require(was_true || excused(), ask, "a success does not stand in the agenda");
         }
     }
 }
