@@ -76,3 +76,26 @@ async fn nearly_8_mib_of_real_slots_is_read_and_a_flood_of_tiny_values_is_not() 
         search().await.refused("SLOT_MAPPING_UNAVAILABLE");
     }
 }
+
+#[tokio::test]
+async fn up_to_10_000_vouchers_are_read() {
+    let rig = klingo(&[SELF_SERVICE]).await;
+    let past_visit = |id: u32| json!({"id": id, "data": day(-60), "hora": "08:00"});
+    let vouchers = |count| Fault::reply(200, Value::from_iter((1..=count).map(past_visit)));
+    rig.provider.fail("vouchers", vouchers(10_000));
+    rig.ask("consultar_agendamentos", json!({})).await.success();
+    rig.provider.fail("vouchers", vouchers(10_001));
+    rig.ask("consultar_agendamentos", json!({})).await.refused("KLINGO_API_ERROR");
+}
+
+#[tokio::test]
+async fn a_session_token_of_up_to_16_kib_is_used() {
+    let rig = klingo(&[SELF_SERVICE]).await;
+    let token = |size| Fault::reply(200, json!({"access_token": "t".repeat(size)}));
+    rig.provider.fail("vouchers", Fault::reply(200, json!([])));
+    rig.provider.fail("identify", token(16 << 10));
+    rig.ask("consultar_agendamentos", json!({})).await.success();
+    rig.provider.fail("identify", token((16 << 10) + 1));
+    rig.ask("consultar_agendamentos", json!({})).await.refused("AUTHENTICATION_ERROR");
+    assert_eq!(rig.provider.count("vouchers"), 1);
+}
