@@ -1,5 +1,7 @@
 //! The tools that a provider may offer, and which Lambda runs each.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use crate::{Arguments, Code, Request, Settings, ToolError, results::output_schema};
@@ -70,13 +72,23 @@ impl Tool {
 pub struct ToolDefinition {
     pub tool: Tool,
     purpose: String,
-    input_schema: fn(&Settings) -> Value,
+    input_schema: Arc<dyn Fn(&Settings) -> Value + Send + Sync>,
 }
 
 impl ToolDefinition {
     /// `R` reads the tool's arguments, and `purpose` tells the agent when to call it.
     pub fn new<R: Request>(tool: Tool, purpose: impl Into<String>) -> Self {
-        Self { tool, purpose: purpose.into(), input_schema: Arguments::schema::<R> }
+        Self::reading(tool, purpose, R::read)
+    }
+
+    /// As [`Self::new`], for arguments that depend on what the provider can do.
+    pub fn reading<R>(
+        tool: Tool,
+        purpose: impl Into<String>,
+        read: impl Fn(&mut Arguments) -> Option<R> + Send + Sync + 'static,
+    ) -> Self {
+        let input_schema = Arc::new(move |settings: &Settings| Arguments::schema_of(&read, settings));
+        Self { tool, purpose: purpose.into(), input_schema }
     }
 
     /// n8n shows the model only a tool's name, description and input schema, so all guidance is here.

@@ -42,10 +42,23 @@ impl<'a> Arguments<'a> {
         sender: &Sender,
         now: Timestamp,
     ) -> Result<R, ToolError> {
+        Self::parse_with(R::read, given, settings, sender, now)
+    }
+
+    /// As [`Self::parse`], for arguments that depend on what the provider can do. `read` is as [`Request::read`].
+    pub fn parse_with<R>(
+        read: impl Fn(&mut Arguments) -> Option<R>,
+        given: Value,
+        settings: &Settings,
+        sender: &Sender,
+        now: Timestamp,
+    ) -> Result<R, ToolError> {
         let mut given = Given::from(given).unwrap_or_default();
-        given.unwrap(|| Arguments::declare_all::<R>(settings, &Sender::default()).properties.keys().cloned().collect());
+        given.unwrap(|| {
+            Arguments::declare_all(&read, settings, &Sender::default()).properties.keys().cloned().collect()
+        });
         let mut arguments = Arguments::new(given, settings, sender, now);
-        let request = R::read(&mut arguments);
+        let request = read(&mut arguments);
         if let Some(forbidden) = arguments.forbidden {
             return Err(forbidden);
         }
@@ -57,12 +70,16 @@ impl<'a> Arguments<'a> {
 
     /// Keeps to the few keywords that survive n8n and every model behind it.
     pub fn schema<R: Request>(settings: &Settings) -> Value {
-        Arguments::declare_all::<R>(settings, &Sender::default()).declared()
+        Self::schema_of(R::read, settings)
     }
 
-    fn declare_all<R: Request>(settings: &'a Settings, nobody: &'a Sender) -> Self {
+    pub fn schema_of<R>(read: impl Fn(&mut Arguments) -> Option<R>, settings: &Settings) -> Value {
+        Arguments::declare_all(read, settings, &Sender::default()).declared()
+    }
+
+    fn declare_all<R>(read: impl Fn(&mut Arguments) -> Option<R>, settings: &'a Settings, nobody: &'a Sender) -> Self {
         let mut arguments = Self::new(Given::default(), settings, nobody, Timestamp::UNIX_EPOCH);
-        R::read(&mut arguments);
+        read(&mut arguments);
         arguments
     }
 
