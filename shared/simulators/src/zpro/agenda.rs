@@ -6,13 +6,25 @@ use fastrand::Rng;
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
-use super::{appointment::Appointment, envelope::Envelope, professional::Professional};
+use super::{
+    appointment::Appointment, contacts::Contact, envelope::Envelope, professional::Professional, reminder::ReminderRule,
+};
 
 #[derive(Clone, Debug)]
 pub struct Zpro {
     pub envelope: Envelope,
     /// The most rows in a page, whatever `limit` asks for.
     pub page_cap: usize,
+    /// A larger `limit` is refused with a 400.
+    pub largest_limit: Option<usize>,
+    /// Whether `search` is taken as if it were not there.
+    pub ignores_search: bool,
+    /// Whether `startFrom` and `startTo` lose their time, and so mean midnight in UTC.
+    pub cuts_bounds_to_date: bool,
+    /// Whether `total`, and so `totalPages`, counts only the rows of the page.
+    pub total_counts_page: bool,
+    /// Whether records have `description`. It is stored either way.
+    pub shows_description: bool,
     /// Whether rows with one start are shuffled anew for each request. By default they come by id.
     pub ties_in_any_order: bool,
     /// An older server has no `show` route.
@@ -21,6 +33,8 @@ pub struct Zpro {
     pub keeps_user_id: bool,
     /// The page has a column for each. Once there are any, a `userId` that is none of theirs is refused.
     pub professionals: Vec<Professional>,
+    pub contacts: Vec<Contact>,
+    pub reminder_rules: Vec<ReminderRule>,
     pub(super) rows: BTreeMap<u64, Appointment>,
     /// Sorted, so that a page and its total take a binary search.
     pub(super) by_start: Vec<(Timestamp, u64)>,
@@ -34,10 +48,17 @@ impl Default for Zpro {
         Self {
             envelope: Envelope::Nested,
             page_cap: 100,
+            largest_limit: None,
+            ignores_search: false,
+            cuts_bounds_to_date: false,
+            total_counts_page: false,
+            shows_description: true,
             ties_in_any_order: false,
             has_show: true,
             keeps_user_id: true,
             professionals: Vec::new(),
+            contacts: Vec::new(),
+            reminder_rules: Vec::new(),
             rows: BTreeMap::new(),
             by_start: Vec::new(),
             odd_fields: BTreeMap::new(),
@@ -150,6 +171,9 @@ impl Zpro {
         if let Some(fields) = record.as_object_mut() {
             if !self.keeps_user_id {
                 fields.remove("userId");
+            }
+            if !self.shows_description {
+                fields.remove("description");
             }
             fields.extend(self.odd_fields.get(&row.id).cloned().unwrap_or_default());
         }

@@ -24,14 +24,15 @@ pub(super) struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub(super) fn of(request: &'a Request<Vec<u8>>) -> Option<Self> {
-        let (api_id, action) = request.uri().path().strip_prefix("/v2/api/external/")?.split_once("/appointment/")?;
-        let (action, id) = action.split_once('/').map_or((action, None), |(action, id)| (action, Some(id)));
-        let route = match (request.method().as_str(), action, id) {
-            ("POST", "create", None) => "create",
-            ("GET", "list", None) => "list",
-            ("GET", "show", Some(_)) => "show",
-            ("POST", "update", Some(_)) => "update",
-            ("POST", "delete", Some(_)) => "delete",
+        let (api_id, action) = request.uri().path().strip_prefix("/v2/api/external/")?.split_once('/')?;
+        let (route, id) = match (request.method().as_str(), action.split('/').collect::<Vec<_>>().as_slice()) {
+            ("POST", ["appointment", "create"]) => ("create", None),
+            ("GET", ["appointment", "list"]) => ("list", None),
+            ("GET", ["appointment", "show", id]) => ("show", Some(*id)),
+            ("POST", ["appointment", "update", id]) => ("update", Some(*id)),
+            ("POST", ["appointment", "delete", id]) => ("delete", Some(*id)),
+            ("POST", ["contacts", "search"]) => ("contacts", None),
+            ("GET", ["scheduleReminder", "list"]) => ("reminders", None),
             _ => return None,
         };
         Some(Self { route, api_id, id: id.and_then(|id| id.parse().ok()) })
@@ -57,6 +58,8 @@ impl Zpro {
         let existing = || target.id.and_then(|id| self.appointment(id)).cloned().ok_or(NO_SUCH_APPOINTMENT);
         let (status, record) = match target.route {
             "list" => return self.list(&wire::query(request)),
+            "contacts" => return Ok(wire::json(StatusCode::OK, &self.search_contacts(&wire::body(request)))),
+            "reminders" => (StatusCode::OK, json!(self.reminder_rules)),
             "create" => (StatusCode::CREATED, self.create(self.known_fields(request)?)?),
             "update" => (StatusCode::OK, self.update(existing()?, self.known_fields(request)?)?),
             route => {
@@ -85,16 +88,24 @@ impl Zpro {
         Ok(fields)
     }
 
+    pub(super) fn changed_and_linked(&self, row: Appointment, fields: &Value) -> Result<Appointment, Refusal> {
+        let mut row = changed(row, fields)?;
+        if let Some(id) = fields["contactId"].as_u64() {
+            row.contact = self.contact_to_link(id)?;
+        }
+        Ok(row)
+    }
+
     fn create(&mut self, fields: Value) -> Result<Value, Refusal> {
         if fields["title"].is_null() || fields["startAt"].is_null() {
             return Err(invalid("ERR_MISSING_FIELDS"));
         }
-        let id = self.add(changed(Appointment::at(Timestamp::UNIX_EPOCH), &fields)?);
+        let id = self.add(self.changed_and_linked(Appointment::at(Timestamp::UNIX_EPOCH), &fields)?);
         Ok(self.record(&self.rows[&id]))
     }
 
     fn update(&mut self, row: Appointment, fields: Value) -> Result<Value, Refusal> {
-        let (id, updated) = (row.id, changed(row, &fields)?);
+        let (id, updated) = (row.id, self.changed_and_linked(row, &fields)?);
         self.edit(id, |row| *row = updated);
         if let Some(odd) = self.odd_fields.get_mut(&id) {
             odd.retain(|key, _| fields.get(key).is_none());

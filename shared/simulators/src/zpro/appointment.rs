@@ -3,6 +3,8 @@
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
+use super::contacts::Contact;
+
 /// One row of the agenda, which serialises as Z-PRO's record.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,16 +20,9 @@ pub struct Appointment {
     pub contact_phone: Option<String>,
     pub contact_id: Option<u64>,
     pub contact: Option<Contact>,
+    pub description: Option<String>,
     /// The staff user in charge.
     pub user_id: Option<u64>,
-}
-
-/// Staff often link a contact instead of typing a name and a phone.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Contact {
-    pub id: u64,
-    pub name: String,
-    pub number: String,
 }
 
 impl Appointment {
@@ -42,6 +37,15 @@ impl Appointment {
 
     pub fn of(self, name: &str, phone: &str) -> Self {
         Self { contact_name: Some(name.into()), contact_phone: Some(phone.into()), ..self }
+    }
+
+    /// As staff's form does when they pick a contact: its WhatsApp name and number become the row's.
+    pub fn linked_to(self, contact: &Contact) -> Self {
+        Self { contact_id: Some(contact.id), contact: Some(contact.clone()), ..self.of(&contact.name, &contact.number) }
+    }
+
+    pub fn described(self, description: &str) -> Self {
+        Self { description: Some(description.into()), ..self }
     }
 
     pub fn titled(self, title: &str) -> Self {

@@ -4,7 +4,7 @@ use jiff::{Timestamp, civil::Date};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{agenda::Zpro, appointment::Appointment, fields::changed};
+use super::{agenda::Zpro, appointment::Appointment};
 use crate::{calendar::time_zone, staff::done, switch::Switches};
 
 const MOST_PER_DAY: u16 = 10_000;
@@ -13,6 +13,7 @@ const MOST_PER_DAY: u16 = 10_000;
 #[serde(deny_unknown_fields, rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub(super) enum Action {
     AddMany { rows: Vec<Value> },
+    AddContact { name: String, number: String },
     FillBusy { per_day: u16, today: Option<Date> },
     Cancel { id: u64 },
     SetStatus { id: u64, status: String },
@@ -29,6 +30,12 @@ pub(super) fn switches(clinic: &mut Zpro) -> Switches<'_> {
         ("envelope", &mut clinic.envelope),
         ("pageCap", &mut clinic.page_cap),
         ("tiesInAnyOrder", &mut clinic.ties_in_any_order),
+        ("largestLimit", &mut clinic.largest_limit),
+        ("ignoresSearch", &mut clinic.ignores_search),
+        ("cutsBoundsToDate", &mut clinic.cuts_bounds_to_date),
+        ("totalCountsPage", &mut clinic.total_counts_page),
+        ("showsDescription", &mut clinic.shows_description),
+        ("reminderRules", &mut clinic.reminder_rules),
         ("hasShow", &mut clinic.has_show),
         ("keepsUserId", &mut clinic.keeps_user_id),
         ("professionals", &mut clinic.professionals),
@@ -38,9 +45,10 @@ pub(super) fn switches(clinic: &mut Zpro) -> Switches<'_> {
 pub(super) fn act(clinic: &mut Zpro, action: Action, now: Timestamp) -> Result<Value, String> {
     match action {
         Action::AddMany { rows } => {
-            let rows: Vec<_> = rows.iter().enumerate().map(row).collect::<Result<_, _>>()?;
+            let rows: Vec<_> = rows.iter().enumerate().map(|fields| row(clinic, fields)).collect::<Result<_, _>>()?;
             Ok(json!({"ids": clinic.add_many(rows)}))
         }
+        Action::AddContact { name, number } => Ok(json!({"id": clinic.add_contact(&name, &number).id})),
         Action::FillBusy { per_day, .. } if per_day > MOST_PER_DAY => Err(format!("perDay is {MOST_PER_DAY} at most")),
         Action::FillBusy { per_day, today } => {
             let today = today.unwrap_or_else(|| time_zone().to_datetime(now).date());
@@ -58,9 +66,11 @@ pub(super) fn act(clinic: &mut Zpro, action: Action, now: Timestamp) -> Result<V
 }
 
 /// From the fields that `create` takes, of which only the start is needed.
-fn row((index, fields): (usize, &Value)) -> Result<Appointment, String> {
+fn row(clinic: &Zpro, (index, fields): (usize, &Value)) -> Result<Appointment, String> {
     if fields["startAt"].is_null() {
         return Err(format!("rows[{index}] has no startAt"));
     }
-    changed(Appointment::at(Timestamp::UNIX_EPOCH), fields).map_err(|refusal| format!("rows[{index}]: {}", refusal.1))
+    clinic
+        .changed_and_linked(Appointment::at(Timestamp::UNIX_EPOCH), fields)
+        .map_err(|refusal| format!("rows[{index}]: {}", refusal.1))
 }

@@ -19,6 +19,9 @@ type Key = (Timestamp, u64);
 impl Zpro {
     pub(super) fn list(&mut self, query: &BTreeMap<String, String>) -> Result<Reply, Refusal> {
         let number = |name, default| query.get(name).and_then(|text| text.parse().ok()).unwrap_or(default);
+        if self.largest_limit.is_some_and(|largest| number("limit", 20) > largest) {
+            return Err(invalid("ERR_INVALID_FIELD"));
+        }
         let (page, limit): (usize, usize) = (number("page", 1).max(1), number("limit", 20).min(self.page_cap).max(1));
         let shuffler = self.ties_in_any_order.then(|| self.shuffler.fork());
 
@@ -30,16 +33,19 @@ impl Zpro {
             _ => matching[wanted].to_vec(),
         };
         let rows = keys.iter().map(|(_, id)| self.record(&self.rows[id])).collect();
+        let total = if self.total_counts_page { keys.len() } else { total };
         let pagination = json!({"total": total, "page": page, "limit": limit, "totalPages": total.div_ceil(limit)});
         Ok(wire::json(StatusCode::OK, &self.envelope.wrap(rows, &pagination)))
     }
 
     fn matching(&self, query: &BTreeMap<String, String>) -> Result<Cow<'_, [Key]>, Refusal> {
-        let bound = |name, open| query.get(name).map_or(Some(open), |text| instant(text));
+        let read = |text: &String| instant(if self.cuts_bounds_to_date { text.get(..10)? } else { text });
+        let bound = |name, open| query.get(name).map_or(Some(open), read);
         let first = bound("startFrom", Timestamp::MIN).ok_or(invalid("ERR_INVALID_FIELD"))?;
         let last = bound("startTo", Timestamp::MAX).ok_or(invalid("ERR_INVALID_FIELD"))?;
         let window = &self.by_start[starting(&self.by_start, first, last)];
-        let (status, search) = (query.get("status"), query.get("search").map(|text| text.to_lowercase()));
+        let status = query.get("status");
+        let search = query.get("search").filter(|_| !self.ignores_search).map(|text| text.to_lowercase());
         if status.is_none() && search.is_none() {
             return Ok(window.into());
         }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 impl Clinic for Zpro {
-    const ROUTES: &'static [&'static str] = &["create", "list", "show", "update", "delete"];
+    const ROUTES: &'static [&'static str] = &["create", "list", "show", "update", "delete", "contacts", "reminders"];
 
     fn route(request: &Request<Vec<u8>>) -> &'static str {
         api::Target::of(request).map_or(OTHER_ROUTE, |target| target.route)

@@ -11,3 +11,4 @@ mod klingo_visits;
 mod support;
 mod zpro;
 mod zpro_busy;
+mod zpro_quirks;
