@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, net::SocketAddr, process::ExitCode};
 
-use agenda_simulators::{Clinic, Clinicall, Klingo, Simulator, Zpro, clinicall, klingo};
+use agenda_simulators::{Clinic, Clinicall, Feegow, Google, Klingo, Simulator, Zpro, clinicall, feegow, klingo};
 use clap::{Parser, ValueEnum};
 use serde_json::{Map, Value, json};
 
@@ -31,6 +31,8 @@ enum Provider {
     Zpro,
     Klingo,
     Clinicall,
+    Google,
+    Feegow,
 }
 
 fn json_object(text: &str) -> serde_json::Result<Map<String, Value>> {
@@ -44,6 +46,8 @@ async fn main() -> ExitCode {
         Provider::Zpro => serve(Zpro::default(), json!([]), arguments).await,
         Provider::Klingo => serve(Klingo::default(), json!(klingo::PATIENTS), arguments).await,
         Provider::Clinicall => serve(Clinicall::default(), json!(clinicall::PATIENTS), arguments).await,
+        Provider::Google => serve(Google::default(), json!([]), arguments).await,
+        Provider::Feegow => serve(Feegow::default(), json!(feegow::PATIENTS), arguments).await,
     };
     eprintln!("{problem}");
     ExitCode::FAILURE

@@ -1,20 +1,18 @@
 //! Z-PRO's switches and staff actions, as scripts name them.
 
-use jiff::{Timestamp, civil::Date};
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{agenda::Zpro, appointment::Appointment};
-use crate::{calendar::time_zone, staff::done, switch::Switches};
-
-const MOST_PER_DAY: u16 = 10_000;
+use crate::{busy::Filling, staff::done, switch::Switches};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub(super) enum Action {
     AddMany { rows: Vec<Value> },
     AddContact { name: String, number: String },
-    FillBusy { per_day: u16, today: Option<Date> },
+    FillBusy(Filling),
     Cancel { id: u64 },
     SetStatus { id: u64, status: String },
     Rename { id: u64, name: String },
@@ -49,9 +47,8 @@ pub(super) fn act(clinic: &mut Zpro, action: Action, now: Timestamp) -> Result<V
             Ok(json!({"ids": clinic.add_many(rows)}))
         }
         Action::AddContact { name, number } => Ok(json!({"id": clinic.add_contact(&name, &number).id})),
-        Action::FillBusy { per_day, .. } if per_day > MOST_PER_DAY => Err(format!("perDay is {MOST_PER_DAY} at most")),
-        Action::FillBusy { per_day, today } => {
-            let today = today.unwrap_or_else(|| time_zone().to_datetime(now).date());
+        Action::FillBusy(filling) => {
+            let (today, per_day) = filling.checked(now)?;
             Ok(json!({"added": clinic.fill_busy(today, per_day)}))
         }
         Action::Cancel { id } => done(clinic.cancel(id)),

@@ -4,6 +4,8 @@ mod clinicall_patients;
 mod clinicall_rows;
 mod clinicall_support;
 mod controls;
+mod feegow;
+mod google;
 mod klingo_booking;
 mod klingo_confirmation;
 mod klingo_patients;
