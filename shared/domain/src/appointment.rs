@@ -30,6 +30,9 @@ pub struct Appointment {
     pub slot_id: Option<String>,
     #[serde(skip)]
     pub patient_first_name: Option<String>,
+    /// Its day is closed, or its professional is away.
+    #[serde(skip)]
+    pub clash: bool,
 }
 
 /// A free time, with the arguments that book it.
@@ -42,5 +45,6 @@ pub struct Slot {
     pub plan_id: Option<String>,
     pub professional: Option<String>,
     pub service: Option<String>,
+    pub procedure: Option<String>,
     pub unit: Option<String>,
 }

@@ -6,10 +6,7 @@ use jiff::civil::Date;
 
 use crate::{
     Answer, Appointment, Call, Code, ToolError,
-    ledger::{
-        Action, Checked, Claim, Conclusion, Earlier, Evidence, Intent, Key, Keys, Kind, Ledger, Lock, Party, Patient,
-        Sent, Write,
-    },
+    ledger::{Action, Claim, Earlier, Evidence, Intent, Key, Keys, Kind, Ledger, Lock, Party, Patient, Sent, Write},
     sender::Sender,
     values::{Cpf, Likeness, Name, Phone, Proof},
 };
@@ -110,15 +107,49 @@ pub async fn register(
         .map(|key| Lock::new(Kind::Tries, keys.digest(&["registration-tries", key.as_str()])));
     let intent =
         Intent { patient: Some(party.fingerprint()), ..Intent::new(Action::Register, registry.chain(tries).collect()) };
-    match ledger.write(&Registration { registrar, facts, party, intent }, call).await? {
-        Conclusion::Written(_) => Ok(Answer::Registered { duplicate: false }),
-        Conclusion::Duplicate { .. } => Ok(Answer::Registered { duplicate: true }),
-        Conclusion::Stopped { earlier, .. } => Err(earlier.outcome_unknown()),
+    let (registration, mut writing) = (Registration { registrar, facts, party, intent }, ledger.writing(call));
+    loop {
+        // Its records hold other patients' claims too, so it judges them itself, once they have ended.
+        let (earlier, _) = writing.face_earlier_writes(&registration).await?;
+        if registration.is_registered(&earlier).await? {
+            return Ok(Answer::Registered { duplicate: true });
+        }
+        if registration.is_cpf_taken(&earlier).await? {
+            if writing.count_refusal(&registration, &earlier).await? {
+                let message = "Não é possível fazer por aqui um cadastro com esse CPF. Não tente outro: encaminhe o \
+                    paciente à recepção.";
+                return Err(ToolError::unchanged(Code::PatientExists, message));
+            }
+        } else if let Some(claimed) = writing.claim(&registration, registration.intent.clone(), &earlier, &[]).await? {
+            return claimed.send(&registration).await.map(|_| Answer::Registered { duplicate: false });
+        }
     }
 }
 
-impl<R> Registration<'_, R> {
-    fn claims<'e>(&self, kind: Kind, earlier: &Earlier<'e>) -> Vec<&'e Claim> {
+impl<R: Registrar> Registration<'_, R> {
+    async fn is_registered(&self, earlier: &Earlier) -> Result<bool, ToolError> {
+        let registered = self.claims(Kind::Registry, earlier);
+        match registered.iter().filter(|claim| self.is_same_person(claim)).min_by_key(|claim| claim.is_open()) {
+            Some(claim) if claim.is_open() && !self.registrar.has_a_chart().await.unwrap_or(false) => {
+                Err(claim.outcome_unknown())
+            }
+            Some(_) => Ok(true),
+            None => self.registrar.has_a_chart().await,
+        }
+    }
+
+    /// Fails for a sender who has no tries left.
+    async fn is_cpf_taken(&self, earlier: &Earlier) -> Result<bool, ToolError> {
+        let tries = BTreeSet::from_iter(self.claims(Kind::Tries, earlier).into_iter().map(|claim| &claim.owner));
+        if tries.len() >= MOST_TRIES {
+            let message = "Quem está conversando já fez o máximo de cadastros aceito por aqui. Encaminhe à recepção.";
+            return Err(ToolError::unchanged(Code::LimitReached, message));
+        }
+        let is_ours = self.claims(Kind::Registry, earlier).iter().any(|claim| self.has_this_cpf(claim));
+        Ok(is_ours || self.registrar.knows_the_cpf().await?)
+    }
+
+    fn claims<'e>(&self, kind: Kind, earlier: &'e Earlier) -> Vec<&'e Claim> {
         self.intent.locks.iter().filter(|lock| lock.kind == kind).flat_map(|lock| earlier.under(&lock.key)).collect()
     }
 
@@ -152,29 +183,7 @@ impl<R: Registrar> Write for Registration<'_, R> {
 
     /// A registration may never be found again, so only an operator can settle one whose reply was lost.
     async fn find_in_agenda(&self, _: &Claim) -> Evidence {
-        Evidence::Unreadable
-    }
-
-    async fn check(&self, earlier: &Earlier<'_>) -> Result<Checked, ToolError> {
-        let registered = self.claims(Kind::Registry, earlier);
-        let own = registered.iter().filter(|claim| self.is_same_person(claim)).min_by_key(|claim| claim.is_open());
-        match own {
-            Some(claim) if !claim.is_open() => return Ok(Checked::needless(Appointment::default())),
-            Some(claim) if !self.registrar.has_a_chart().await.unwrap_or(false) => return Err(claim.outcome_unknown()),
-            None if !self.registrar.has_a_chart().await? => {}
-            _ => return Ok(Checked::needless(Appointment::default())),
-        }
-        if BTreeSet::from_iter(self.claims(Kind::Tries, earlier).into_iter().map(|claim| &claim.owner)).len()
-            >= MOST_TRIES
-        {
-            let message = "Quem está conversando já fez o máximo de cadastros aceito por aqui. Encaminhe à recepção.";
-            return Err(ToolError::unchanged(Code::LimitReached, message));
-        }
-        if registered.iter().any(|claim| self.has_this_cpf(claim)) || self.registrar.knows_the_cpf().await? {
-            let message = "Não é possível fazer por aqui um cadastro com esse CPF. Não tente outro: encaminhe o paciente à recepção.";
-            return Ok(Checked::CountedRefusal(ToolError::unchanged(Code::PatientExists, message)));
-        }
-        Ok(Checked::clear(&self.intent))
+        Evidence::CannotBeAsked
     }
 
     async fn send(&self, _: &mut Claim) -> Result<Sent, ToolError> {

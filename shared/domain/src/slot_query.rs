@@ -58,13 +58,11 @@ impl SlotQuery {
     }
 
     /// Leaves out what `agendar` would refuse for the notice or the horizon.
-    pub fn within(mut self, rules: Option<&Rules>, now: Timestamp, zone: &Zone) -> Self {
-        if let Some(rules) = rules {
-            self.not_before = self.not_before.max(rules.earliest(now));
-            self.first = self.first.max(zone.date(self.not_before));
-            self.horizon = Some(rules.last_day(now, zone)).filter(|last_day| *last_day < self.last);
-            self.last = self.horizon.unwrap_or(self.last);
-        }
+    pub fn within(mut self, rules: &Rules, now: Timestamp, zone: &Zone) -> Self {
+        self.not_before = self.not_before.max(rules.earliest(now));
+        self.first = self.first.max(zone.date(self.not_before));
+        self.horizon = rules.last_day(now, zone).filter(|last_day| *last_day < self.last);
+        self.last = self.horizon.unwrap_or(self.last);
         self
     }
 

@@ -62,7 +62,7 @@ struct Running<P: Provider> {
 }
 
 struct Profile<P: Provider> {
-    rules: Option<Rules>,
+    rules: Rules,
     own: P::Profile,
 }
 
@@ -82,7 +82,7 @@ impl<P: Provider> Profile<P> {
         {
             return Err(file.mistake(section.span(), "this provider has no such section"));
         }
-        Ok(Arc::new(Self { own: provider.read_profile(Some(&file))?, rules: Some(file.rules) }))
+        Ok(Arc::new(Self { own: provider.read_profile(Some(&file))?, rules: file.rules }))
     }
 }
 
@@ -99,9 +99,9 @@ impl<P: Provider> Running<P> {
         let profile = match (source, &offer.settings.profile) {
             (Some(source), _) => ProfileSource::Stored(Box::new(Cached::new("profile", source, parse))),
             (None, Some(_)) => ProfileSource::Missing,
-            (None, None) => provider
-                .read_profile(None)
-                .map_or(ProfileSource::Missing, |own| ProfileSource::Defaults(Arc::new(Profile { rules: None, own }))),
+            (None, None) => provider.read_profile(None).map_or(ProfileSource::Missing, |own| {
+                ProfileSource::Defaults(Arc::new(Profile { rules: Rules::with_no_profile(), own }))
+            }),
         };
         Self { provider, memory: P::Memory::default(), profile }
     }
@@ -118,7 +118,7 @@ impl<P: Provider> Running<P> {
     }
 
     fn clinic<'a>(&'a self, scope: Scope<'a>, profile: &'a Profile<P>) -> Clinic<'a, P> {
-        let scope = Scope { rules: profile.rules.as_ref(), ..scope };
+        let scope = Scope { rules: &profile.rules, ..scope };
         Clinic { scope, settings: &self.provider, profile: &profile.own, memory: &self.memory }
     }
 }

@@ -1,7 +1,7 @@
 use agenda_domain::{
     Arguments, Call, Request, Settings, SlotQuery, ToolError, Written,
-    booking::{Booking, Desk},
-    ledger::{Intent, Keys, Ledger, Lock, Party},
+    booking::{Booking, BookingFacts, BookingOptions},
+    ledger::{Intent, Keys, Ledger, Party},
     profile::Rules,
     sender::Sender,
     values::Zone,
@@ -16,8 +16,7 @@ use crate::http::Upstream;
 pub(crate) struct Scope<'a> {
     pub settings: &'a Settings,
     pub zone: &'a Zone,
-    /// `None` at a clinic with no profile.
-    pub rules: Option<&'a Rules>,
+    pub rules: &'a Rules,
     pub upstream: &'a Upstream,
     pub ledger: &'a Ledger,
     pub sender: &'a Sender,
@@ -35,19 +34,18 @@ impl Scope<'_> {
 
     /// The notice and the horizon, for a move. A booking's rules are applied by [`Self::book`].
     pub(crate) fn check_time(&self, start: Timestamp) -> Result<(), ToolError> {
-        self.rules.map_or(Ok(()), |rules| rules.check_time(start, self.call.now(), self.zone))
+        self.rules.check_time(start, self.call.now(), self.zone)
     }
 
     pub(crate) async fn book(
         &self,
-        desk: impl Desk,
+        facts: impl BookingFacts,
         party: &Party<'_>,
         intent: Intent,
-        former_locks: Vec<Lock>,
-        additional: bool,
+        options: BookingOptions<'_>,
     ) -> Result<Written, ToolError> {
         let Self { rules, settings, call, ledger, .. } = *self;
-        Booking { desk, party, intent, former_locks, additional, rules, settings, call }.make(ledger).await
+        Booking { facts, party, intent, options, rules, settings, call }.make(ledger).await
     }
 
     /// Fetches both of a write's secrets at once, so that an unset token fails before anything is claimed.

@@ -4,6 +4,7 @@ use agenda_domain::{
     Answer, Call, Dispatch, Secret, SecretSource, Tool, ToolError, ToolRequest,
     ledger::Ledger,
     log_call,
+    profile::Rules,
     reminders::{DayList, DayLister},
     sender::Sender,
 };
@@ -24,12 +25,13 @@ pub struct Tools {
     adapter: Box<dyn Adapter>,
     upstream: Upstream,
     ledger: Ledger,
+    rules: Rules,
 }
 
 impl Tools {
     pub fn new(offer: Offer, transport: Arc<dyn Transport>, token: Secret, ledger: Ledger) -> Self {
         let upstream = Upstream { transport, token, timeout: offer.settings.upstream_timeout };
-        Self { adapter: adapter::of(&offer, None), offer, upstream, ledger }
+        Self { adapter: adapter::of(&offer, None), offer, upstream, ledger, rules: Rules::with_no_profile() }
     }
 
     /// Gives the text of the profile that the settings name. Without it, such a clinic's tools all fail.
@@ -65,7 +67,7 @@ impl Tools {
 
     fn scope<'a>(&'a self, sender: &'a Sender, call: &'a Call) -> Scope<'a> {
         let Self { offer: Offer { settings, .. }, upstream, ledger, .. } = self;
-        Scope { settings, zone: &settings.zone, rules: None, upstream, ledger, sender, call }
+        Scope { settings, zone: &settings.zone, rules: &self.rules, upstream, ledger, sender, call }
     }
 
     fn report(&self, call: &Call, tool: Option<&str>, result: Result<Answer, ToolError>) -> Value {

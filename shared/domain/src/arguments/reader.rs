@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What a tool is asked for.
-pub trait Request: Sized {
+pub trait Request: Sized + 'static {
     /// Declares and reads every argument, whatever the others hold: the tool's schema is what this declares when it
     /// is given nothing. `None` only when an argument was refused.
     fn read(arguments: &mut Arguments) -> Option<Self>;

@@ -1,98 +1,146 @@
-//! A booking's rules in their order, and who may be told of a duplicate.
+//! One booking, from the first look at the ledger to the answer.
 
-use super::{
-    desk::Desk,
-    limits::{Limits, asks},
-};
+use super::{facts::BookingFacts, limits::Limits};
 use crate::{
-    Appointment, Arguments, Call, Code, Settings, ToolError, Written,
-    ledger::{
-        Action, Checked, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, Obstacle, Party, Sent, Write,
-    },
+    Arguments, Call, Settings, ToolError, Written,
+    ledger::{Action, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, Party, Sent, Write},
     profile::Rules,
     sender::Sender,
-    values::Phone,
+    values::{Phone, fold},
 };
 
-pub struct Booking<'a, D> {
-    pub desk: D,
+const MAX_NOTES_CHARACTERS: usize = 500;
+
+pub struct Booking<'a, F> {
+    pub facts: F,
     pub party: &'a Party<'a>,
     pub intent: Intent,
-    /// As [`Write::former_locks`].
-    pub former_locks: Vec<Lock>,
-    /// From [`read_additional`].
-    pub additional: bool,
-    pub rules: Option<&'a Rules>,
+    pub options: BookingOptions<'a>,
+    pub rules: &'a Rules,
     pub settings: &'a Settings,
     pub call: &'a Call,
 }
 
-/// The argument that answers `ALREADY_BOOKED`, which only a clinic with a profile gives.
+#[derive(Default)]
+pub struct BookingOptions<'a> {
+    /// From [`read_additional`].
+    pub additional: bool,
+    /// From [`read_notes`]. The ledger keeps a digest, which tells a repeat from a correction.
+    pub notes: Option<&'a str>,
+    /// As [`Write::former_locks`].
+    pub former_locks: Vec<Lock>,
+}
+
+/// The argument that answers `ALREADY_BOOKED`.
 pub fn read_additional(arguments: &mut Arguments) -> bool {
-    let description =
-        "Só depois de ALREADY_BOOKED: true se o paciente disse que quer mais este agendamento, além do que já tem.";
-    arguments.settings.profile.is_some() && arguments.declare("additional", description).flag()
+    arguments.declare("additional", "true só se o paciente disse que quer este agendamento além de outro.").flag()
+}
+
+pub fn read_notes(arguments: &mut Arguments) -> Option<String> {
+    let notes = arguments.declare("notes", "Motivo da visita, ou o que o profissional deve saber. Até 500 caracteres.");
+    notes.read(|text| match text.chars().count() {
+        ..=MAX_NOTES_CHARACTERS => Ok(text.to_owned()),
+        _ => Err("deve ter no máximo 500 caracteres; resuma-o"),
+    })
 }
 
 /// The rule `other_phones`, which is judged before any network call.
-pub fn check_phone(rules: Option<&Rules>, sender: &Sender, phone: Option<&Phone>) -> Result<(), ToolError> {
-    match rules.and_then(|rules| rules.only_phone(sender)) {
+pub fn check_phone(rules: &Rules, sender: &Sender, phone: Option<&Phone>) -> Result<(), ToolError> {
+    match rules.only_phone(sender) {
         Some(own) if phone != Some(own) => Err(ToolError::only_own_phone()),
         _ => Ok(()),
     }
 }
 
-impl<D: Desk> Booking<'_, D> {
+impl<F: BookingFacts> Booking<'_, F> {
     pub async fn make(mut self, ledger: &Ledger) -> Result<Written, ToolError> {
-        if self.rules.is_some() && !self.party.sender.is_known() {
-            self.intent.locks.extend(self.party.counted_under().into_iter().map(|key| Lock::new(Kind::Sender, key)));
-        }
-        let conclusion = ledger.write(&self, self.call).await?;
-        let (appointment, earlier) = match &conclusion {
-            Conclusion::Written(_) => return conclusion.answer(&self.intent),
-            Conclusion::Duplicate { appointment, earlier } => (Some(&**appointment), earlier.as_deref()),
-            Conclusion::Stopped { earlier, .. } => (None, Some(&**earlier)),
-        };
-        if !self.may_tell_of(appointment, earlier).await? {
-            return Err(self.desk.taken().await);
-        }
-        let presumed = match &conclusion {
-            Conclusion::Stopped { obstacle: Obstacle::MappingPending, earlier } => {
-                Some(earlier.intent.appointment("accepted"))
+        self.complete_intent();
+        let mut writing = ledger.writing(self.call);
+        loop {
+            // 1. Was this asked for before?
+            let (earlier, mut existing) = writing.face_earlier_writes(&self).await?;
+            if let Some(existing) = &existing
+                && let Some(answer) = self.answer_if_allowed(existing).await?
+            {
+                return Ok(answer);
             }
-            _ => None,
-        };
-        if appointment.or(presumed.as_ref()).is_some_and(|standing| !self.desk.is_as_asked(standing, earlier)) {
-            return Err(ToolError::patient_is_busy());
+
+            // 2. Does the agenda have it already? Staff may have booked this very patient.
+            let own = self.facts.own_appointment(&earlier).await?;
+            if let (None, Some(own)) = (&existing, own) {
+                let own = existing.insert(earlier.duplicate(own, self.party));
+                if let Some(answer) = self.answer_if_allowed(own).await? {
+                    return Ok(answer);
+                }
+            }
+
+            // 3. The clinic's rules: the time, then the cap and the question.
+            let intent = match self.find_room(&earlier).await {
+                Err(refusal) if refusal.is_about_the_time() => {
+                    return Err(self.facts.with_alternatives(refusal, &earlier).await);
+                }
+                room => room?,
+            };
+            let over = self.limits().check(&earlier).await?;
+
+            // 4. What the sender may not hear of is refused last, so that only a real booking can probe for it.
+            if existing.is_some() || self.facts.has_unseen_overlap(&earlier).await? {
+                return Err(self.facts.taken(&earlier).await);
+            }
+
+            // 5. Look once more, claim, send once, and record. If the agenda or the ledger has changed, start again.
+            if self.facts.is_still_free(&intent, &earlier).await?
+                && let Some(claimed) = writing.claim(&self, intent, &earlier, &over).await?
+            {
+                return match self.answer_if_allowed(&claimed.send(&self).await?).await? {
+                    Some(answer) => Ok(answer),
+                    None => Err(self.facts.taken(&earlier).await),
+                };
+            }
         }
-        conclusion.answer(&self.intent)
     }
 
-    /// A call with a sender hears only of what is the sender's, whatever name and phone its arguments give.
-    async fn may_tell_of(&self, appointment: Option<&Appointment>, earlier: Option<&Claim>) -> Result<bool, ToolError> {
-        if !self.party.sender.is_known() || earlier.is_some_and(|claim| self.party.booked(&claim.intent)) {
-            return Ok(true);
-        }
-        Ok(self.party.sender.phone.is_some() && self.desk.is_on_senders_phone(appointment, earlier).await?)
+    fn complete_intent(&mut self) {
+        let records = self.party.unverified_records().into_iter().map(|key| Lock::new(Kind::Sender, key));
+        self.intent.locks.extend(records);
+        let start = self.intent.start.map(|start| start.to_string()).unwrap_or_default();
+        self.intent.notes_digest =
+            self.options.notes.map(|notes| self.party.keys.digest(&["notes", &start, &fold(notes)]));
     }
 
-    /// The notice and the horizon, room in the agenda, the cap, and the question.
-    async fn apply_rules(&self, earlier: &Earlier<'_>) -> Result<Intent, ToolError> {
-        let Some(rules) = self.rules else { return self.desk.find_room(&self.intent, earlier).await };
-        let now = self.call.now();
+    async fn find_room(&self, earlier: &Earlier) -> Result<Intent, ToolError> {
         if let Some(start) = self.intent.start {
-            rules.check_time(start, now, &self.settings.zone)?;
+            self.rules.check_time(start, self.call.now(), &self.settings.zone)?;
         }
-        let intent = self.desk.find_room(&self.intent, earlier).await?;
-        let has_self_service = self.settings.has_self_service() && self.intent.action == Action::Book;
-        Limits { desk: &self.desk, party: self.party, rules, now, additional: self.additional, has_self_service }
-            .check(earlier)
-            .await?;
-        Ok(intent)
+        self.facts.find_room(&self.intent, earlier).await
+    }
+
+    fn limits(&self) -> Limits<'_, F> {
+        Limits {
+            facts: &self.facts,
+            party: self.party,
+            rules: self.rules,
+            now: self.call.now(),
+            additional: self.options.additional,
+            has_self_service: self.settings.has_self_service() && self.intent.action == Action::Book,
+        }
+    }
+
+    /// `None` when the conclusion rests on an appointment of which this call may not hear.
+    async fn answer_if_allowed(&self, conclusion: &Conclusion) -> Result<Option<Written>, ToolError> {
+        match conclusion {
+            Conclusion::Written(written) => {
+                Ok(Some(Written { notes_saved: self.options.notes.map(|_| true), ..(**written).clone() }))
+            }
+            Conclusion::Duplicate { appointment, earlier } => {
+                self.answer_repeat(conclusion, Some(appointment), earlier.as_deref()).await
+            }
+            Conclusion::Stopped { earlier, .. } => self.answer_repeat(conclusion, None, Some(earlier)).await,
+        }
     }
 }
 
-impl<D: Desk> Write for Booking<'_, D> {
+impl<F: BookingFacts> Write for Booking<'_, F> {
     fn intent(&self) -> &Intent {
         &self.intent
     }
@@ -102,38 +150,14 @@ impl<D: Desk> Write for Booking<'_, D> {
     }
 
     fn former_locks(&self) -> &[Lock] {
-        &self.former_locks
-    }
-
-    fn counts_senders_writes(&self) -> bool {
-        self.rules.is_some()
+        &self.options.former_locks
     }
 
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
-        self.desk.find_in_agenda(claim).await
-    }
-
-    async fn check(&self, earlier: &Earlier<'_>) -> Result<Checked, ToolError> {
-        // Staff may have booked this very patient, which the ledger cannot know.
-        let must_look = self.rules.is_some_and(|rules| asks(rules, self.party));
-        if let Some(own) = self.desk.own_appointment(must_look, earlier).await? {
-            return Ok(Checked::needless(own));
-        }
-        let refusal = match self.apply_rules(earlier).await {
-            Ok(intent) => return Ok(Checked::Clear(Box::new(intent))),
-            Err(refusal) => refusal,
-        };
-        // A repeat of a booking that stands is a success, whatever the rules would say of a new one.
-        if !must_look
-            && matches!(refusal.code, Code::TimeNotOffered | Code::ClinicClosed | Code::LimitReached)
-            && let Ok(Some(own)) = self.desk.own_appointment(true, earlier).await
-        {
-            return Ok(Checked::needless(own));
-        }
-        Err(if refusal.is_about_the_time() { self.desk.with_alternatives(refusal, earlier).await } else { refusal })
+        self.facts.find_in_agenda(claim).await
     }
 
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
-        self.desk.send(claim).await
+        self.facts.send(claim).await
     }
 }

@@ -2,17 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
-use super::desk::Desk;
+use super::facts::BookingFacts;
 use crate::{
     Appointment, Code, ToolError,
-    ledger::{Action, Claim, Earlier, Evidence, Party, State},
+    ledger::{Action, Claim, Earlier, Evidence, Key, Party, State},
     profile::Rules,
 };
 
-pub(super) struct Limits<'a, D> {
-    pub desk: &'a D,
+/// Staff give a missed appointment a new date for some days after it.
+const OVER_FOR_GOOD_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+pub(super) struct Limits<'a, F> {
+    pub facts: &'a F,
     pub party: &'a Party<'a>,
     pub rules: &'a Rules,
     pub now: Timestamp,
@@ -21,7 +24,7 @@ pub(super) struct Limits<'a, D> {
     pub has_self_service: bool,
 }
 
-/// An earlier write of this sender's that is not seen to be undone.
+/// An earlier write whose appointment is not seen to be undone or over.
 struct Held<'a> {
     claim: &'a Claim,
     /// As the provider shows it, else as the ledger remembers it. `None` while the write has no result.
@@ -30,20 +33,24 @@ struct Held<'a> {
     hidden: Option<fn() -> ToolError>,
 }
 
-/// A call with no sender is never asked, and shown nothing.
-pub(super) fn asks(rules: &Rules, party: &Party) -> bool {
-    rules.asks_before_a_second_booking() && party.sender.is_known()
-}
+impl<F: BookingFacts> Limits<'_, F> {
+    /// Returns the earlier bookings that were seen to be long over, and need not be followed again.
+    pub(super) async fn check<'e>(&self, earlier: &'e Earlier) -> Result<Vec<&'e Claim>, ToolError> {
+        let (asks, cap) = (self.rules.asks_before_a_second_booking(), self.rules.per_sender());
+        let is_patients =
+            |claim: &Claim| asks && self.party.is_sender_of(claim, self.now) && self.party.is_patient_of(&claim.intent);
+        let unverified = self.party.unverified_records();
+        let mut own = bookings_under(&self.party.senders, earlier);
+        own.retain(|claim| self.party.booked(&claim.intent));
+        let allowances = [own, bookings_under(&unverified[..unverified.len().min(1)], earlier)];
 
-impl<D: Desk> Limits<'_, D> {
-    pub(super) async fn check(&self, earlier: &Earlier<'_>) -> Result<(), ToolError> {
-        let (asks, cap) = (asks(self.rules, self.party), self.rules.per_sender.get() as usize);
-        let is_patients = |claim: &Claim| asks && self.party.is_patient_of(&claim.intent);
-        let mut claims = self.upcoming_claims(earlier);
-        if claims.len() < cap {
-            claims.retain(|claim| is_patients(claim) && (claim.is_open() || !self.additional));
-        }
-        let held = self.follow(claims, earlier).await;
+        // Following a booking costs a read, so only those that may change the answer are followed.
+        let mut claims = bookings_under(&[&self.party.senders[..], &unverified].concat(), earlier);
+        claims.retain(|claim| {
+            allowances.iter().any(|counted| counted.len() >= cap && counted.contains(claim))
+                || is_patients(claim) && (claim.is_open() || !self.additional)
+        });
+        let (held, over) = self.follow(claims, earlier).await;
 
         let is_unknown = |held: &&Held| {
             let is_accepted = held.claim.state == State::MappingPending;
@@ -52,52 +59,54 @@ impl<D: Desk> Limits<'_, D> {
         if let Some(unknown) = held.iter().filter(|held| is_patients(held.claim)).find(is_unknown) {
             return Err(unknown.claim.outcome_unknown());
         }
-        if BTreeSet::from_iter(held.iter().map(Held::identity)).len() >= cap {
+        let count = |counted: &Vec<&Claim>| {
+            BTreeSet::from_iter(held.iter().filter(|held| counted.contains(&held.claim)).map(Held::identity)).len()
+        };
+        if allowances.iter().any(|counted| count(counted) >= cap) {
             let message = format!(
-                "Quem está conversando já tem {cap} agendamentos futuros, o máximo que a clínica aceita por aqui. Não tente \
-                 outro horário: encaminhe à recepção."
+                "A clínica aceita por aqui até {cap} agendamentos futuros de cada pessoa ou telefone, e esse limite foi \
+                 atingido. Não tente outro horário: encaminhe o paciente à recepção."
             );
             return Err(ToolError::unchanged(Code::LimitReached, message));
         }
         if asks && !self.additional {
-            return self.ask(held.iter().filter(|held| is_patients(held.claim)).collect()).await;
+            self.ask(held.iter().filter(|held| is_patients(held.claim)).collect()).await?;
         }
-        Ok(())
+        Ok(over)
     }
 
-    fn upcoming_claims<'e>(&self, earlier: &Earlier<'e>) -> Vec<&'e Claim> {
-        let mut owners = BTreeSet::new();
-        let claims = self.party.counted_under().into_iter().flat_map(|key| earlier.under(&key));
-        let is_upcoming = |claim: &Claim| claim.start().is_none_or(|start| start > self.now);
-        let books = |claim: &Claim| matches!(claim.intent.action, Action::Book | Action::Hold | Action::Move);
-        claims.filter(|claim| books(claim) && is_upcoming(claim) && owners.insert(&claim.owner)).collect()
-    }
-
-    /// What cannot be read still counts.
-    async fn follow<'e>(&self, claims: Vec<&'e Claim>, earlier: &Earlier<'_>) -> Vec<Held<'e>> {
-        let evidence = self.desk.follow(&claims).await;
-        let held = claims.into_iter().zip(evidence).filter_map(|(claim, evidence)| {
+    /// What cannot be read counts until its time. After that, only what is seen to have been postponed does.
+    async fn follow<'e>(&self, claims: Vec<&'e Claim>, earlier: &Earlier) -> (Vec<Held<'e>>, Vec<&'e Claim>) {
+        let (mut held, mut over) = (Vec::new(), Vec::new());
+        for (evidence, claim) in self.facts.follow(&claims).await.into_iter().zip(claims) {
+            let start = match &evidence {
+                Evidence::Found(appointment) => appointment.start.or(claim.start()),
+                _ => claim.start(),
+            };
+            if let Some(start) = start.filter(|start| *start <= self.now) {
+                let was_read = matches!(evidence, Evidence::Found(_) | Evidence::Absent | Evidence::Undone);
+                over.extend((was_read && start + OVER_FOR_GOOD_AFTER < self.now).then_some(claim));
+                continue;
+            }
             let (appointment, hidden): (_, Option<fn() -> ToolError>) = match evidence {
-                Evidence::Found(appointment) if appointment.start.is_some_and(|start| start <= self.now) => {
-                    return None;
-                }
                 Evidence::Found(appointment) => (Some(*appointment), None),
-                Evidence::Absent | Evidence::Displaced if earlier.is_settled(claim) => return None,
-                Evidence::Displaced if claim.state == State::MappingPending => return None,
+                Evidence::Undone => continue,
+                Evidence::Absent | Evidence::Displaced if earlier.is_settled(claim) => continue,
+                Evidence::Displaced if claim.state == State::MappingPending => continue,
                 Evidence::Mismatched => (None, Some(in_another_name)),
                 Evidence::Elsewhere => (None, Some(out_of_sight)),
                 Evidence::InDoubt if claim.is_open() => (None, Some(in_another_name)),
                 // No route lists holds, so asking again would not help.
-                Evidence::Unreadable if claim.is_open() && claim.intent.action != Action::Hold => {
+                Evidence::Unreadable(_) | Evidence::CannotBeAsked
+                    if claim.is_open() && claim.intent.action != Action::Hold =>
+                {
                     (None, Some(out_of_sight))
                 }
-                Evidence::Absent | Evidence::Displaced | Evidence::InDoubt | Evidence::Unreadable => {
-                    (claim.result().cloned(), None)
-                }
+                _ => (claim.result().cloned(), None),
             };
-            Some(Held { claim, appointment, hidden })
-        });
-        held.collect()
+            held.push(Held { claim, appointment, hidden });
+        }
+        (held, over)
     }
 
     /// Stops the patient who changed their mind, or forgot, from ending up with two.
@@ -105,7 +114,7 @@ impl<D: Desk> Limits<'_, D> {
         let mut movable = true;
         let mut appointments = BTreeMap::new();
         if self.party.sender.phone.is_some() {
-            let upcoming = self.desk.upcoming_on_senders_phone().await?;
+            let upcoming = self.facts.upcoming_on_senders_phone().await?;
             appointments.extend(upcoming.into_iter().map(|appointment| (appointment.id.clone(), appointment)));
         }
         for Held { claim, appointment, .. } in &booked {
@@ -119,22 +128,36 @@ impl<D: Desk> Limits<'_, D> {
         if appointments.is_empty() {
             return booked.iter().find_map(|held| held.hidden).map_or(Ok(()), |refusal| Err(refusal()));
         }
+        let mut appointments = Vec::from_iter(appointments.into_values());
+        appointments.sort_by_key(|appointment| appointment.start);
+        // With no sender, the chat that booked them has them, and any other may be a stranger's.
+        let appointments = self.party.sender.is_known().then(|| appointments.into());
+        let which = if appointments.is_some() { "veja appointments" } else { "feito há pouco" };
         let replace =
             if movable && self.has_self_service { "use remarcar com o id dele" } else { "encaminhe-o à recepção" };
         let message = format!(
-            "Este paciente já tem agendamento (veja appointments), e nada foi agendado agora. Pergunte se o novo horário \
-             substitui o que ele tem. Se substitui, {replace}. Se é mais um, repita esta chamada com additional true."
+            "Este paciente já tem agendamento ({which}), e nada foi agendado agora. Pergunte se o novo horário substitui o \
+             que ele tem, a menos que ele já tenha dito. Se substitui, {replace}. Se é mais um, repita esta chamada com \
+             additional true."
         );
-        let mut appointments = Vec::from_iter(appointments.into_values());
-        appointments.sort_by_key(|appointment| appointment.start);
-        Err(ToolError { appointments: Some(appointments.into()), ..ToolError::unchanged(Code::AlreadyBooked, message) })
+        Err(ToolError { appointments, ..ToolError::unchanged(Code::AlreadyBooked, message) })
     }
+}
+
+/// One copy of each write in these records that gives a patient a time.
+fn bookings_under<'e>(keys: &[Key], earlier: &'e Earlier) -> Vec<&'e Claim> {
+    let mut references = BTreeSet::new();
+    let books = |claim: &Claim| matches!(claim.intent.action, Action::Book | Action::Hold | Action::Move);
+    keys.iter()
+        .flat_map(|key| earlier.under(key))
+        .filter(|claim| books(claim) && references.insert(&claim.owner))
+        .collect()
 }
 
 /// Staff may have mended a nickname, so the patient may still have it.
 fn in_another_name() -> ToolError {
     let message = "Um agendamento feito para este paciente está agora em outro nome, e pode ainda ser dele. Nada foi \
-                   agendado agora: encaminhe o paciente à recepção.";
+        agendado agora: encaminhe o paciente à recepção.";
     ToolError::unchanged(Code::PatientMismatch, message)
 }
 

@@ -1,9 +1,10 @@
-//! `agendar`, on every provider. A provider supplies the facts of a [`Desk`], and repeats no rule.
+//! `agendar`, on every provider. To follow one booking, read [`Booking::make`].
 
-mod desk;
+mod duplicate;
+mod facts;
 mod flow;
 mod limits;
 
-pub use desk::{Desk, SEARCH_AGAIN};
-pub use flow::{Booking, check_phone, read_additional};
+pub use facts::{BookingFacts, SEARCH_AGAIN};
+pub use flow::{Booking, BookingOptions, check_phone, read_additional, read_notes};
 pub use limits::out_of_sight;

@@ -1,9 +1,9 @@
 //! How a write's way through the ledger ends, and the answer for each ending.
 
-use super::{claim::Claim, intent::Intent};
+use super::{claim::Claim, edits::Snapshot, intent::Intent, party::Party};
 use crate::{Appointment, Code, ToolError, Written};
 
-pub enum Conclusion {
+pub(crate) enum Conclusion {
     /// This call's own write was sent, and the provider took it.
     Written(Box<Written>),
     /// What was asked for already stands, by this earlier write or by none that the ledger knows.
@@ -12,8 +12,7 @@ pub enum Conclusion {
     Stopped { obstacle: Obstacle, earlier: Box<Claim> },
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Obstacle {
+pub(crate) enum Obstacle {
     /// The provider accepted the same write, and has not shown it since.
     MappingPending,
     /// It may have landed, or may yet.
@@ -22,21 +21,36 @@ pub enum Obstacle {
     Clash,
     /// Its appointment now stands in another name.
     Mismatched,
+    /// It was booked a while ago, and this read of it failed.
+    Unchecked(ToolError),
 }
 
 impl Conclusion {
-    pub fn answer(self, intent: &Intent) -> Result<Written, ToolError> {
+    /// For an appointment that the provider showed: with the claim that made it, if `records` hold one.
+    pub(super) fn duplicate(appointment: Appointment, party: &Party, records: &Snapshot) -> Self {
+        let earlier = appointment.id.as_deref().and_then(|id| party.booking_of(id, records.all_claims()));
+        Self::Duplicate { appointment: Box::new(appointment), earlier: earlier.cloned().map(Box::new) }
+    }
+
+    pub(crate) fn answer(&self, intent: &Intent) -> Result<Written, ToolError> {
         match self {
-            Self::Written(written) => Ok(*written),
+            Self::Written(written) => Ok((**written).clone()),
             Self::Duplicate { appointment, earlier } => {
                 // The plan is the one that it was booked with, whatever this call names.
-                let made_by = earlier.map_or_else(|| Intent::new(intent.action, Vec::new()), |claim| claim.intent);
-                Ok(Written { action: intent.action, duplicate: true, ..written(&made_by, *appointment) })
+                let unknown = Intent::new(intent.action, Vec::new());
+                let made_by = earlier.as_ref().map_or(&unknown, |claim| &claim.intent);
+                Ok(Written { action: intent.action, duplicate: true, ..written(made_by, (**appointment).clone()) })
             }
             Self::Stopped { obstacle: Obstacle::MappingPending, earlier } => {
-                Ok(Written { duplicate: true, action: intent.action, ..mapping_pending(&earlier) })
+                Ok(Written { duplicate: true, action: intent.action, ..mapping_pending(earlier) })
             }
             Self::Stopped { obstacle: Obstacle::Unknown, earlier } => Err(earlier.outcome_unknown()),
+            Self::Stopped { obstacle: Obstacle::Unchecked(failure), earlier } => {
+                let message = "Esse horário foi agendado antes, mas não foi possível conferir agora se o agendamento \
+                    continua valendo. Não o confirme e não agende outro horário: repita a mesma chamada em instantes, ou \
+                    encaminhe o paciente à recepção.";
+                Err(ToolError { reference: Some(earlier.owner.clone()), ..ToolError::unchanged(failure.code, message) })
+            }
             Self::Stopped { obstacle: Obstacle::Clash, .. } => Err(ToolError::patient_is_busy()),
             Self::Stopped { obstacle: Obstacle::Mismatched, .. } => Err(ToolError::unchanged(
                 Code::PatientMismatch,
@@ -61,7 +75,8 @@ pub(super) fn written(intent: &Intent, appointment: Appointment) -> Written {
         appointment: intent.complete(appointment),
         duplicate: false,
         mapping_pending: None,
-        notes: Vec::new(),
+        notes_saved: None,
+        remarks: Vec::new(),
     }
 }
 

@@ -10,12 +10,6 @@ use super::{claim::Claim, keys::Key, lock::Kind, retention, store::Record};
 #[derive(Clone, Default)]
 pub(super) struct Snapshot(pub(super) BTreeMap<Key, Arc<Record>>);
 
-#[derive(Clone, Copy)]
-pub(super) enum Placement {
-    Placed,
-    Opposed,
-}
-
 impl Snapshot {
     pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
         self.0.keys()
@@ -34,12 +28,12 @@ impl Snapshot {
         earlier.0.iter().all(|(key, then)| self.0.get(key).is_some_and(|now| now.revision == then.revision))
     }
 
-    /// Puts a copy of a new claim in the record of each of its locks.
-    pub(super) fn place(&mut self, claim: &Claim, settle: SignedDuration) {
+    /// Puts a copy of a new claim in the record of each of its locks, where it replaces the bookings that are `over`.
+    pub(super) fn place(&mut self, claim: &Claim, over: &[&Claim], settle: SignedDuration) {
         for lock in &claim.intent.locks {
             let claims = &mut Arc::make_mut(self.0.entry(lock.key.clone()).or_default()).claims;
-            retention::make_room(lock, claims);
-            claims.push(retention::copy_for(lock, claim, settle));
+            claims.retain(|stored| over.iter().all(|over| over.owner != stored.owner));
+            retention::add(lock, claim, claims, settle);
         }
     }
 
@@ -54,7 +48,7 @@ impl Snapshot {
                 claims.retain(|earlier| !retention::supersedes(claim, lock, earlier));
             }
             if let Some(lock) = lock.filter(|lock| had_copy && retention::keeps(lock, claim)) {
-                claims.push(retention::copy_for(lock, claim, settle));
+                retention::add(lock, claim, claims, settle);
             }
         }
     }

@@ -35,6 +35,15 @@ pub struct Intent {
     pub plan_id: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instructions: Option<String>,
+    /// Tells a repeat of the notes from new ones. The notes themselves are never kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes_digest: Option<Key>,
+    /// The appointment was written with the claim's reference in it, by which it is found.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub carries_reference: bool,
+    /// The agenda cannot be listed, so the ledger keeps the appointment's time until it is over.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_time: bool,
     pub locks: Vec<Lock>,
     /// Claims of format 1 have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,6 +76,9 @@ impl Intent {
             slot_id: None,
             plan_id: None,
             instructions: None,
+            notes_digest: None,
+            carries_reference: false,
+            keeps_time: false,
             locks,
             patient: None,
             senders: Vec::new(),
@@ -89,12 +101,18 @@ impl Intent {
         let same_destination = match self.start {
             Some(_) => {
                 (self.start, self.end, &self.professional_id) == (other.start, other.end, &other.professional_id)
+                    && self.service.as_ref().zip(other.service.as_ref()).is_none_or(|(mine, theirs)| mine == theirs)
             }
             // Only its record tells one slot with no time from another.
             None => self.booking_lock() == other.booking_lock(),
         };
         (self.action, &self.appointment_id) == (other.action, &other.appointment_id)
-            && (self.action != Action::Move || same_destination)
+            && match self.action {
+                Action::Move => same_destination,
+                // A confirmation is for one start.
+                Action::Confirm => self.start == other.start,
+                _ => true,
+            }
     }
 
     /// Whether this is a move to the time that `earlier`, a write about another appointment, takes or gives up.

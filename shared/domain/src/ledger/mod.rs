@@ -1,13 +1,12 @@
 //! At most one write for a booking or a change, until there is evidence that none stands. See `docs/ledger.md`.
 //!
-//! To follow one booking, read `writing`. `claim`, `intent` and `lock` are what is stored, `write` is what a provider
-//! supplies, `rules` decides with no I/O, and `records` reads and changes the store.
+//! `claim`, `intent` and `lock` are what is stored, `write` is what a tool supplies, `writing` and `sending` are a
+//! write's steps, `rules` decides with no I/O, and `records` reads and changes the store.
 
 mod claim;
 mod conclusion;
 mod edits;
 mod fingerprint;
-mod front;
 mod intent;
 mod keys;
 mod lock;
@@ -18,21 +17,23 @@ mod records;
 mod retention;
 mod rules;
 mod sending;
+mod service;
 mod store;
 mod waiting;
 mod write;
 mod writing;
 
 pub use claim::{Claim, State};
-pub use conclusion::{Conclusion, Obstacle};
+pub(crate) use conclusion::{Conclusion, Obstacle};
 pub use fingerprint::{Fingerprint, Patient};
-pub use front::Ledger;
 pub use intent::{Action, Intent};
 pub use keys::{Key, Keys};
 pub use lock::{Kind, Lock};
 pub use memory::MemoryStore;
 pub use operator::{Pending, Resolution, ResolveError, pending, resolve};
 pub(crate) use party::sender_id_key;
-pub use party::{Party, is_same_patient};
+pub use party::{Party, is_same_patient, is_still_the_patient};
+pub use retention::MOST_CLAIMS_OF_A_SENDER;
+pub use service::Ledger;
 pub use store::{FORMAT, MOST_KEYS, Record, Replacement, Scan, Store, StoreError};
-pub use write::{Checked, Earlier, Evidence, Planned, Sent, Write};
+pub use write::{Change, Earlier, Evidence, Sent, Write};

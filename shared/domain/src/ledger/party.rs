@@ -1,5 +1,7 @@
 //! The people of one call, its patient and its sender, and whether an earlier write was theirs.
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::{
     claim::Claim,
     fingerprint::{Fingerprint, Patient},
@@ -9,8 +11,11 @@ use super::{
 };
 use crate::{
     sender::Sender,
-    values::{Likeness, Phone},
+    values::{Likeness, Name, Phone},
 };
+
+/// How long a chat that names no sender is taken to last.
+const CHAT_WITH_NO_SENDER_LASTS: SignedDuration = SignedDuration::from_hours(2);
 
 pub struct Party<'a> {
     pub keys: &'a Keys,
@@ -27,6 +32,11 @@ pub fn is_same_patient(names: Option<Likeness>, same_phone: Option<bool>, same_s
         Some(same_phone) => same_phone && names.is_alike(),
         None => names.is_equal(),
     })
+}
+
+/// Whether an appointment that we booked is still that patient's, as staff have left its name and phone.
+pub fn is_still_the_patient(names: Option<Likeness>, same_phone: Option<bool>) -> bool {
+    names.is_some_and(|names| names.is_equal() || names.is_alike() && same_phone != Some(false))
 }
 
 pub(crate) fn sender_id_key(keys: &Keys, id: &str) -> Key {
@@ -82,6 +92,27 @@ impl<'a> Party<'a> {
         earlier.senders.iter().any(|key| self.senders.contains(key))
     }
 
+    /// As [`Self::booked`]. A call with no sender is taken for the sender of what such calls just booked for its patient.
+    pub fn is_sender_of(&self, earlier: &Claim, now: Timestamp) -> bool {
+        if self.sender.is_known() {
+            return self.booked(&earlier.intent);
+        }
+        let had_no_sender = earlier.intent.senders.is_empty()
+            && self.unverified_records().iter().any(|key| earlier.intent.lock_on(key).is_some());
+        had_no_sender && now < earlier.ends_at + CHAT_WITH_NO_SENDER_LASTS && self.is_patient_of(&earlier.intent)
+    }
+
+    /// The records of what calls with no verified phone booked: for this phone and, with no sender at all, for this
+    /// patient. The booking counts in the first. Whoever really writes from the phone has a record apart.
+    pub(crate) fn unverified_records(&self) -> Vec<Key> {
+        let Patient { name, phone, charts, .. } = &self.patient;
+        let by_phone = phone.as_ref().filter(|_| self.sender.phone.is_none());
+        let by_phone = by_phone.map(|phone| self.keys.digest(&["unverified-phone", phone.canonical()]));
+        let patient = charts.first().cloned().or_else(|| name.as_ref().map(Name::comparable));
+        let by_patient = patient.filter(|_| !self.sender.is_known());
+        by_phone.into_iter().chain(by_patient.map(|patient| self.keys.digest(&["no-sender", &patient]))).collect()
+    }
+
     /// As [`Self::booked`], by `X-Sender-Id`, which also opens self-service.
     pub(crate) fn booked_by_id(&self, earlier: &Intent) -> bool {
         self.sender.id.as_ref().is_some_and(|id| earlier.senders.contains(&sender_id_key(self.keys, id)))
@@ -111,10 +142,11 @@ impl<'a> Party<'a> {
 
     /// Among `claims`, the one by which this patient has the appointment of this id.
     pub fn booking_of<'c>(&self, id: &str, claims: impl IntoIterator<Item = &'c Claim>) -> Option<&'c Claim> {
-        // The id ties the claim to the appointment, so a phone that staff changed does not matter.
+        // The id ties the claim to the appointment, so it takes both another phone and another name to end that.
         let is_alike = |theirs: &Fingerprint| {
             let names = self.patient.name.as_ref().and_then(|name| theirs.likeness(self.keys, name));
-            self.patient.charts.is_empty() && names.is_some_and(Likeness::is_alike)
+            let same_phone = self.patient.phone.as_ref().and_then(|phone| theirs.has_phone(self.keys, phone));
+            self.patient.charts.is_empty() && is_still_the_patient(names, same_phone)
         };
         claims.into_iter().find(|claim| {
             claim.result_id() == Some(id)

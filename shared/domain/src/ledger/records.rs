@@ -7,7 +7,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{
     claim::{Claim, State},
-    edits::{Placement, Snapshot},
+    edits::Snapshot,
     keys::Key,
     lock::Kind,
     store::{MOST_KEYS, Record, Replacement, Store, StoreError},
@@ -18,6 +18,7 @@ use crate::{Appointment, Call, Code, ToolError, random_id};
 const EMPTY_RECORD_SECONDS: i64 = 60;
 const PAUSE_IN_OUTAGE: Duration = Duration::from_millis(250);
 
+#[derive(Clone, Copy)]
 pub(super) struct Records<'a> {
     pub store: &'a dyn Store,
     pub settle: SignedDuration,
@@ -39,19 +40,20 @@ impl Records<'_> {
         claim: &Claim,
         seen: Snapshot,
         is_unopposed: impl Fn(&Snapshot) -> bool,
-    ) -> Result<(Placement, Snapshot), ToolError> {
+        over: &[&Claim],
+    ) -> Result<Option<Snapshot>, ToolError> {
         let place = |records: &mut Snapshot| {
             // A write that reported failure may have landed.
             if !records.all_claims().any(|stored| stored.owner == claim.owner) {
                 if !is_unopposed(records) {
-                    return Placement::Opposed;
+                    return false;
                 }
-                records.place(claim, self.settle);
+                records.place(claim, over, self.settle);
             }
-            Placement::Placed
+            true
         };
         match self.update(seen, place).await {
-            Ok(placed) => Ok(placed),
+            Ok((is_placed, records)) => Ok(is_placed.then_some(records)),
             Err(error) => {
                 if error.may_have_written {
                     self.take_back(claim).await;

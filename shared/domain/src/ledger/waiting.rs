@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     records::Records,
-    rules::{Bearing, Rival},
+    rules::{Relation, Rival},
     write::{Evidence, Write},
 };
 use crate::{Appointment, Call};
@@ -30,10 +30,10 @@ pub(super) enum Waited {
 /// `since` is when the waiting call read the ledger.
 pub(super) async fn wait_for(rival: &Rival<'_>, write: &impl Write, records: &Records<'_>, since: Timestamp) -> Waited {
     let (call, mut pause) = (records.call, FIRST_POLL);
-    let gives_up_at = since + if rival.bearing.must_be_over() { Call::BUDGET } else { LONGEST_OPTIONAL_WAIT };
+    let gives_up_at = since + if rival.relation.must_be_over() { Call::BUDGET } else { LONGEST_OPTIONAL_WAIT };
     let mut asks_at = rival.claim.ends_at - Call::BUDGET + SUSPECT_AFTER;
     while call.time_left_for_provider() > TIME_AFTER_WAITING && call.now() < gives_up_at {
-        if rival.bearing == Bearing::Repeat && call.now() >= asks_at {
+        if rival.relation == Relation::Repeat && call.now() >= asks_at {
             if let Evidence::Found(appointment) = write.find_in_agenda(rival.claim).await {
                 return Waited::Found(appointment);
             }

@@ -1,8 +1,10 @@
-//! What a provider supplies for one write, and what the ledger tells it.
+//! What a tool supplies for one write, and what the ledger tells it.
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{claim::Claim, edits::Snapshot, intent::Intent, keys::Key, lock::Lock, party::Party};
+use super::{
+    claim::Claim, conclusion::Conclusion, edits::Snapshot, intent::Intent, keys::Key, lock::Lock, party::Party,
+};
 use crate::{Appointment, ToolError};
 
 pub trait Write: Sync {
@@ -10,30 +12,28 @@ pub trait Write: Sync {
 
     fn party(&self) -> &Party<'_>;
 
-    /// The locks under which an earlier format kept this write. Their records are judged, and never claimed.
+    /// The locks under which format 1 kept this write. Their records are judged, and never claimed.
     fn former_locks(&self) -> &[Lock] {
         &[]
-    }
-
-    /// Whether the check counts the sender's other writes, so that it must take turns with them.
-    fn counts_senders_writes(&self) -> bool {
-        false
-    }
-
-    /// For a move: the refusal of its new time, as it is given when another patient has it.
-    fn taken(&self) -> impl Future<Output = ToolError> + Send {
-        async { ToolError::patient_is_busy() }
     }
 
     /// Asks the provider what became of a write, an earlier one or this one.
     fn find_in_agenda(&self, claim: &Claim) -> impl Future<Output = Evidence> + Send;
 
-    /// The last check before the claim, when no earlier write stands in the way.
-    fn check(&self, earlier: &Earlier) -> impl Future<Output = Result<Checked, ToolError>> + Send;
-
     /// Sends the write, once. An error's outcome says whether it may have landed. What the provider
     /// tells on the way, such as instructions, may be added to the claim's intent.
     fn send(&self, claim: &mut Claim) -> impl Future<Output = Result<Sent, ToolError>> + Send;
+}
+
+/// A cancel, a move or a confirmation of an appointment that was just read.
+pub trait Change: Write {
+    /// The last check before the claim. It returns the appointment if that is already as asked.
+    fn check(&self, earlier: &Earlier) -> impl Future<Output = Result<Option<Appointment>, ToolError>> + Send;
+
+    /// For a move: the refusal of its new time, as it is given when another patient has it.
+    fn taken(&self, _: &Earlier) -> impl Future<Output = ToolError> + Send {
+        async { ToolError::patient_is_busy() }
+    }
 }
 
 /// What the provider's agenda says of a write.
@@ -44,22 +44,18 @@ pub enum Evidence {
     Mismatched,
     /// Only from a complete, readable answer.
     Absent,
+    /// It landed, and its appointment has been cancelled or given away since.
+    Undone,
     /// It is absent from its time, and the rest of the agenda cannot be read: staff may have moved it.
     Elsewhere,
     /// It is absent, and somebody else has the very row that it asked for.
     Displaced,
     /// The agenda was read, and an appointment in it may or may not be this one.
     InDoubt,
-    Unreadable,
-}
-
-pub enum Checked {
-    /// The write may be sent, as this intent. It has the locks of [`Write::intent`].
-    Clear(Box<Intent>),
-    /// What was asked for already stands, though the ledger has no write of it.
-    Needless(Box<Appointment>),
-    /// It is refused, and the sender may hear so only once the try is counted.
-    CountedRefusal(ToolError),
+    /// The read failed.
+    Unreadable(ToolError),
+    /// No read would tell, as of a hold.
+    CannotBeAsked,
 }
 
 pub enum Sent {
@@ -72,35 +68,33 @@ pub enum Sent {
     Denied(ToolError),
 }
 
-/// What came of reading the appointment that a change is about.
-pub enum Planned<W> {
-    Write(W),
-    /// It does not exist, or it is someone else's.
-    NotTheirs,
-}
-
-/// The ledger as it was read before the write's check.
-pub struct Earlier<'a> {
+/// The ledger as one attempt at a write read it.
+pub struct Earlier {
     /// Other writes that overlap this one in the agenda, and may still land.
-    pub reserved: Vec<&'a Intent>,
-    pub(super) seen: &'a Snapshot,
+    pub reserved: Vec<Intent>,
+    pub(super) seen: Snapshot,
+    /// Nothing that the provider told this attempt is older.
     pub(super) read_at: Timestamp,
     pub(super) settle: SignedDuration,
 }
 
-impl<'a> Earlier<'a> {
-    pub fn under(&self, key: &Key) -> &'a [Claim] {
+impl Earlier {
+    pub fn under(&self, key: &Key) -> &[Claim] {
         self.seen.claims(key)
     }
 
     /// Every claim in the write's records, some of them more than once.
-    pub fn claims(&self) -> impl Iterator<Item = &'a Claim> + use<'a> {
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
         self.seen.all_claims()
     }
 
     /// Whether the write could no longer land when the ledger was read.
     pub fn is_settled(&self, claim: &Claim) -> bool {
         claim.is_settled(self.read_at, self.settle)
+    }
+
+    pub(crate) fn duplicate(&self, appointment: Appointment, party: &Party) -> Conclusion {
+        Conclusion::duplicate(appointment, party, &self.seen)
     }
 }
 
@@ -110,17 +104,7 @@ impl Evidence {
     }
 
     /// The evidence that a search gives.
-    pub fn of<E>(search: Result<Option<Appointment>, E>) -> Self {
-        search.map_or(Self::Unreadable, |found| found.map_or(Self::Absent, Self::found))
-    }
-}
-
-impl Checked {
-    pub fn clear(intent: &Intent) -> Self {
-        Self::Clear(Box::new(intent.clone()))
-    }
-
-    pub fn needless(appointment: Appointment) -> Self {
-        Self::Needless(Box::new(appointment))
+    pub fn of(search: Result<Option<Appointment>, ToolError>) -> Self {
+        search.map_or_else(Self::Unreadable, |found| found.map_or(Self::Absent, Self::found))
     }
 }

@@ -1,4 +1,4 @@
-//! One write's way through the ledger: face the earlier claims, check, claim, send, record.
+//! The two steps that come before a write is sent: facing the earlier writes, and claiming its records.
 
 use std::time::Duration;
 
@@ -7,123 +7,137 @@ use jiff::Timestamp;
 use super::{
     claim::{Claim, State},
     conclusion::{Conclusion, Obstacle},
-    edits::{Placement, Snapshot},
+    edits::Snapshot,
     intent::Intent,
+    keys::Key,
     lock::Kind,
     records::Records,
-    rules::{self, Bearing, Rival, Verdict},
-    sending::{duplicate, send},
+    rules::{self, Relation, Rival, Verdict},
+    sending::Claimed,
     waiting::{Waited, wait_for},
-    write::{Checked, Earlier, Evidence, Write},
+    write::{Earlier, Evidence, Write},
 };
 use crate::{Appointment, Call, Code, ToolError};
 
 const TIME_TO_SEND: Duration = Duration::from_secs(3);
 
-pub(super) enum Attempt {
-    Concluded(Conclusion),
-    /// The ledger changed meanwhile, so the write must be judged afresh.
-    Outdated,
+pub(super) enum Next {
+    Proceed,
+    Answer(Conclusion),
+    /// The ledger has changed, so the write must be judged afresh.
+    Retry,
 }
 
-pub(super) struct Writing<'a> {
+pub(crate) struct Writing<'a> {
     records: Records<'a>,
-    /// The owner of the claim that this call waited for. Its result is too fresh to need the provider's word.
+    /// The reference of the claim that this call waited for. Its result is too fresh to need the provider's word.
     awaited: Option<String>,
+    /// How much of the call had passed when the earlier writes had been faced.
+    faced_after: Duration,
 }
 
 impl<'a> Writing<'a> {
     pub(super) fn new(records: Records<'a>) -> Self {
-        Self { records, awaited: None }
+        Self { records, awaited: None, faced_after: Duration::ZERO }
     }
 
-    /// `seen` holds the write's records. Nothing that the provider told this attempt is older than `read_at`.
-    pub(super) async fn attempt(
+    /// Reads the write's records, and returns them with the answer that an earlier write gives, if one does.
+    pub(crate) async fn face_earlier_writes(
         &mut self,
         write: &impl Write,
-        seen: Snapshot,
-        read_at: Timestamp,
-    ) -> Result<Attempt, ToolError> {
-        let (call, settle) = (self.records.call, self.records.settle);
+    ) -> Result<(Earlier, Option<Conclusion>), ToolError> {
+        loop {
+            let read_at = self.records.call.now();
+            let mut earlier = self.earlier(self.records.read(keys_of(write)).await?, read_at);
+            match self.face(write, &mut earlier).await? {
+                Next::Proceed => return Ok((earlier, None)),
+                Next::Answer(conclusion) => return Ok((earlier, Some(conclusion))),
+                Next::Retry => {}
+            }
+        }
+    }
 
-        // 1. Face the earlier claims that bear on this write.
-        let mut earlier = Earlier { reserved: Vec::new(), seen: &seen, read_at, settle };
-        for rival in rules::rivals(write, write.intent(), &seen) {
+    pub(super) fn earlier(&self, seen: Snapshot, read_at: Timestamp) -> Earlier {
+        Earlier { reserved: Vec::new(), seen, read_at, settle: self.records.settle }
+    }
+
+    pub(super) async fn face(&mut self, write: &impl Write, earlier: &mut Earlier) -> Result<Next, ToolError> {
+        let (call, seen) = (self.records.call, &earlier.seen.clone());
+        for rival in rules::rivals(write, write.intent(), seen) {
             if rival.claim.is_running(call.now()) {
-                match wait_for(&rival, write, &self.records, read_at).await {
+                match wait_for(&rival, write, &self.records, earlier.read_at).await {
                     Waited::Ended => {
                         self.awaited = Some(rival.claim.owner.clone());
-                        return Ok(Attempt::Outdated);
+                        return Ok(Next::Retry);
                     }
-                    Waited::Found(appointment) => {
-                        return self.act_on(Verdict::Stands(appointment), &rival, &seen).await;
-                    }
-                    Waited::StillRunning if !rival.bearing.must_be_over() => {}
+                    Waited::Found(appointment) => return self.uphold(appointment, &rival, seen).await,
+                    Waited::StillRunning if !rival.relation.must_be_over() => {}
                     Waited::StillRunning => return Ok(stopped(Obstacle::Unknown, &rival)),
                 }
             }
             let settled = earlier.is_settled(rival.claim);
-            match rival.bearing {
-                // What has settled is in the agenda or nowhere, and the check reads the agenda.
-                Bearing::Reservation if settled => {}
-                Bearing::Reservation => earlier.reserved.push(&rival.claim.intent),
-                Bearing::Counted => {}
-                Bearing::Predecessor if !rival.claim.is_open() => {}
-                Bearing::Predecessor | Bearing::Repeat | Bearing::Clash => {
+            match rival.relation {
+                // What has settled is in the agenda or nowhere, and the write reads the agenda.
+                Relation::Reservation if settled => {}
+                Relation::Reservation => earlier.reserved.push(rival.claim.intent.clone()),
+                Relation::Counted => {}
+                Relation::Predecessor if !rival.claim.is_open() => {}
+                Relation::Predecessor | Relation::Repeat | Relation::Clash => {
                     let evidence = self.evidence(write, rival.claim).await;
                     // It can no longer land, and asking again would never tell more, so it would hold up a cancel for ever.
-                    if rival.bearing == Bearing::Predecessor && settled && matches!(evidence, Evidence::InDoubt) {
+                    if rival.relation == Relation::Predecessor && settled && matches!(evidence, Evidence::InDoubt) {
                         continue;
                     }
-                    return self.act_on(rules::verdict(rival.claim, evidence, settled), &rival, &seen).await;
+                    let verdict = rules::verdict(rival.claim, evidence, earlier.read_at, earlier.settle);
+                    return self.act_on(verdict, &rival, seen).await;
                 }
             }
         }
+        self.faced_after = call.elapsed();
+        Ok(Next::Proceed)
+    }
 
-        // 2. Let the write check itself against the provider.
-        let check_began = call.elapsed();
-        let intent = match write.check(&earlier).await? {
-            Checked::Clear(intent) => *intent,
-            Checked::Needless(appointment) => return Ok(Attempt::Concluded(duplicate(appointment, write, &seen))),
-            Checked::CountedRefusal(refusal) => return self.count(refusal, write, &seen).await,
-        };
+    /// Claims every record of `intent` at once, and drops from them the bookings that are `over`. `None` when a
+    /// rival came or changed since they were read.
+    pub(crate) async fn claim(
+        &self,
+        write: &impl Write,
+        intent: Intent,
+        earlier: &Earlier,
+        over: &[&Claim],
+    ) -> Result<Option<Claimed<'a>>, ToolError> {
+        let call = self.records.call;
         if call.time_left_for_provider() < TIME_TO_SEND {
-            return Err(if call.elapsed() - check_began > Call::BUDGET * 3 / 4 {
+            return Err(if call.elapsed() - self.faced_after > Call::BUDGET * 3 / 4 {
                 ToolError::too_slow(Code::ServiceUnavailable)
             } else {
                 ToolError::transient(Code::ServiceUnavailable, "O tempo acabou antes do envio à clínica.")
             });
         }
-
-        // 3. Claim every record at once. 4. Send, and record what came of it.
         let claim = Claim::new(intent, State::InFlight, call.deadline());
-        match self.place(&claim, write, &seen).await? {
-            (Placement::Placed, claimed) => send(write, claim, claimed, &self.records).await.map(Attempt::Concluded),
-            (Placement::Opposed, _) => Ok(Attempt::Outdated),
-        }
+        let claimed = self.place(&claim, write, earlier, over).await?;
+        Ok(claimed.map(|known| Claimed { claim, known, records: self.records }))
     }
 
-    /// A claim is opposed when a rival came or changed since `seen` was read.
+    /// Counts a refusal among the write's tries. False when the write must be judged afresh.
+    pub(crate) async fn count_refusal(&self, write: &impl Write, earlier: &Earlier) -> Result<bool, ToolError> {
+        let tries = write.intent().locks.iter().filter(|lock| lock.kind == Kind::Tries).cloned().collect();
+        let claim = Claim::new(Intent::new(write.intent().action, tries), State::Refused, self.records.call.now());
+        Ok(self.place(&claim, write, earlier, &[]).await?.is_some())
+    }
+
     async fn place(
         &self,
         claim: &Claim,
         write: &impl Write,
-        seen: &Snapshot,
-    ) -> Result<(Placement, Snapshot), ToolError> {
+        earlier: &Earlier,
+        over: &[&Claim],
+    ) -> Result<Option<Snapshot>, ToolError> {
         let is_unopposed = |current: &Snapshot| {
             let rivals = rules::rivals(write, &claim.intent, current);
-            rivals.iter().all(|rival| seen.claims(rival.key).contains(rival.claim))
+            rivals.iter().all(|rival| earlier.under(rival.key).contains(rival.claim))
         };
-        self.records.place(claim, seen.clone(), is_unopposed).await
-    }
-
-    async fn count(&self, refusal: ToolError, write: &impl Write, seen: &Snapshot) -> Result<Attempt, ToolError> {
-        let tries = write.intent().locks.iter().filter(|lock| lock.kind == Kind::Tries).cloned().collect();
-        let claim = Claim::new(Intent::new(write.intent().action, tries), State::Refused, self.records.call.now());
-        match self.place(&claim, write, seen).await? {
-            (Placement::Placed, _) => Err(refusal),
-            (Placement::Opposed, _) => Ok(Attempt::Outdated),
-        }
+        self.records.place(claim, earlier.seen.clone(), is_unopposed, over).await
     }
 
     async fn evidence(&self, write: &impl Write, claim: &Claim) -> Evidence {
@@ -136,22 +150,23 @@ impl<'a> Writing<'a> {
         }
     }
 
-    async fn act_on(&self, verdict: Verdict, rival: &Rival<'_>, seen: &Snapshot) -> Result<Attempt, ToolError> {
-        let claim = rival.claim;
-        match verdict {
-            Verdict::Stands(appointment) => self.uphold(appointment, rival, seen).await,
-            Verdict::Moved(appointment) => {
-                self.records.vacate(claim, appointment, seen.clone()).await.map(|()| Attempt::Outdated)
+    async fn act_on(&self, verdict: Verdict, rival: &Rival<'_>, seen: &Snapshot) -> Result<Next, ToolError> {
+        let obstacle = match (verdict, rival.relation) {
+            (Verdict::Stands(appointment), _) => return self.uphold(appointment, rival, seen).await,
+            (Verdict::Moved(appointment), _) => {
+                return self.records.vacate(rival.claim, appointment, seen.clone()).await.map(|()| Next::Retry);
             }
-            Verdict::Mismatched if rival.bearing == Bearing::Repeat => Ok(stopped(Obstacle::Mismatched, rival)),
-            Verdict::Mismatched if rival.bearing == Bearing::Clash => Ok(stopped(Obstacle::Clash, rival)),
-            Verdict::Presumed if rival.bearing == Bearing::Repeat => Ok(stopped(Obstacle::MappingPending, rival)),
-            Verdict::Presumed | Verdict::Unknown => Ok(stopped(Obstacle::Unknown, rival)),
+            (Verdict::Mismatched, Relation::Repeat) => Obstacle::Mismatched,
+            (Verdict::Unchecked(error), Relation::Repeat) => Obstacle::Unchecked(error),
+            (Verdict::Mismatched, Relation::Clash) | (Verdict::Unchecked(_), _) => Obstacle::Clash,
+            (Verdict::Presumed, Relation::Repeat) => Obstacle::MappingPending,
+            (Verdict::Presumed | Verdict::Unknown, _) => Obstacle::Unknown,
             // An earlier change that landed on what is now another name holds up nothing more.
-            Verdict::Mismatched | Verdict::Void => {
-                self.records.withdraw(claim, seen.clone()).await.map(|()| Attempt::Outdated)
+            (Verdict::Mismatched | Verdict::Void, _) => {
+                return self.records.withdraw(rival.claim, seen.clone()).await.map(|()| Next::Retry);
             }
-        }
+        };
+        Ok(stopped(obstacle, rival))
     }
 
     /// Ends or restarts the attempt for a rival that stands, and records its result if that is news.
@@ -160,20 +175,22 @@ impl<'a> Writing<'a> {
         appointment: Box<Appointment>,
         rival: &Rival<'_>,
         seen: &Snapshot,
-    ) -> Result<Attempt, ToolError> {
+    ) -> Result<Next, ToolError> {
         let is_news = rival.claim.result().is_none_or(|result| result.id != appointment.id);
         let done = Claim { state: State::Done(appointment.clone()), ..rival.claim.clone() };
         let recorded = if is_news { self.records.advance(&done, seen.clone()).await } else { Ok(()) };
-        match rival.bearing {
-            Bearing::Repeat => {
-                Ok(Attempt::Concluded(Conclusion::Duplicate { appointment, earlier: Some(Box::new(done)) }))
-            }
-            Bearing::Clash if !is_news => Ok(stopped(Obstacle::Clash, rival)),
-            _ => recorded.map(|()| Attempt::Outdated),
+        match rival.relation {
+            Relation::Repeat => Ok(Next::Answer(Conclusion::Duplicate { appointment, earlier: Some(Box::new(done)) })),
+            Relation::Clash if !is_news => Ok(stopped(Obstacle::Clash, rival)),
+            _ => recorded.map(|()| Next::Retry),
         }
     }
 }
 
-fn stopped(obstacle: Obstacle, rival: &Rival) -> Attempt {
-    Attempt::Concluded(Conclusion::Stopped { obstacle, earlier: Box::new(rival.claim.clone()) })
+fn stopped(obstacle: Obstacle, rival: &Rival) -> Next {
+    Next::Answer(Conclusion::Stopped { obstacle, earlier: Box::new(rival.claim.clone()) })
+}
+
+pub(super) fn keys_of(write: &impl Write) -> impl Iterator<Item = &Key> {
+    write.intent().keys().chain(write.former_locks().iter().map(|lock| &lock.key))
 }

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::{
     Code, ToolError,
+    ledger::MOST_CLAIMS_OF_A_SENDER,
     sender::Sender,
     values::{Phone, Zone, fold},
 };
@@ -13,8 +14,9 @@ use crate::{
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     notice_minutes: u32,
-    horizon_days: u16,
-    pub(crate) per_sender: NonZeroU32,
+    /// `None` only with no profile.
+    horizon_days: Option<u16>,
+    per_sender: PerSender,
     second_booking: SecondBooking,
     other_phones: bool,
 }
@@ -38,13 +40,30 @@ impl TryFrom<String> for SecondBooking {
     }
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "NonZeroU32")]
+struct PerSender(usize);
+
+impl TryFrom<NonZeroU32> for PerSender {
+    type Error = String;
+
+    fn try_from(count: NonZeroU32) -> Result<Self, String> {
+        match count.get() as usize {
+            count @ ..=MOST_CLAIMS_OF_A_SENDER => Ok(Self(count)),
+            _ => Err(format!(
+                "per_sender may be {MOST_CLAIMS_OF_A_SENDER} at most, which is all that a sender's record holds"
+            )),
+        }
+    }
+}
+
+/// Those of an empty profile.
 impl Default for Rules {
     fn default() -> Self {
-        let per_sender = const { NonZeroU32::new(5).unwrap() };
         Self {
             notice_minutes: 60,
-            horizon_days: 180,
-            per_sender,
+            horizon_days: Some(180),
+            per_sender: PerSender(5),
             second_booking: SecondBooking::Ask,
             other_phones: true,
         }
@@ -52,16 +71,25 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// The cap and the question keep the promise. The notice and the horizon are preferences.
+    pub fn with_no_profile() -> Self {
+        Self { notice_minutes: 0, horizon_days: None, ..Self::default() }
+    }
+
+    pub(crate) fn per_sender(&self) -> usize {
+        self.per_sender.0
+    }
+
     pub(crate) fn earliest(&self, now: Timestamp) -> Timestamp {
         now.saturating_add(SignedDuration::from_mins(self.notice_minutes.into())).unwrap_or(Timestamp::MAX)
     }
 
-    pub fn last_day(&self, now: Timestamp, zone: &Zone) -> Date {
-        zone.date(now) + i32::from(self.horizon_days).days()
+    pub fn last_day(&self, now: Timestamp, zone: &Zone) -> Option<Date> {
+        Some(zone.date(now) + i32::from(self.horizon_days?).days())
     }
 
     pub(super) fn leave_no_time(&self) -> bool {
-        self.notice_minutes / (24 * 60) > self.horizon_days.into()
+        self.horizon_days.is_some_and(|days| self.notice_minutes / (24 * 60) > days.into())
     }
 
     pub fn asks_before_a_second_booking(&self) -> bool {
@@ -70,11 +98,14 @@ impl Rules {
 
     /// The notice and the horizon.
     pub fn check_time(&self, start: Timestamp, now: Timestamp, zone: &Zone) -> Result<(), ToolError> {
-        let last_day = self.last_day(now, zone);
-        let rule = if start < self.earliest(now) {
+        let rule = if self.notice_minutes > 0 && start < self.earliest(now) {
             format!("A clínica só agenda com ao menos {} minutos de antecedência.", self.notice_minutes)
-        } else if zone.date(start) > last_day {
-            format!("A clínica só agenda até {} ({} dias).", last_day.strftime("%d/%m/%Y"), self.horizon_days)
+        } else if let Some(last_day) = self.last_day(now, zone).filter(|last_day| zone.date(start) > *last_day) {
+            format!(
+                "A clínica só agenda até {} ({} dias).",
+                last_day.strftime("%d/%m/%Y"),
+                self.horizon_days.unwrap_or_default()
+            )
         } else {
             return Ok(());
         };
@@ -96,9 +127,10 @@ impl Rules {
         vec![
             format!(
                 "Bookings need {} minutes' notice, and go up to {} days ahead.",
-                self.notice_minutes, self.horizon_days
+                self.notice_minutes,
+                self.horizon_days.unwrap_or_default()
             ),
-            format!("A sender may have {} upcoming appointments, and books {phones}.", self.per_sender),
+            format!("A sender may have {} upcoming appointments, and books {phones}.", self.per_sender.0),
             second_booking.to_owned(),
         ]
     }

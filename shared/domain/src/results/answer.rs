@@ -1,5 +1,6 @@
 use jiff::civil::Date;
 
+use super::own_appointments::OwnAppointments;
 use crate::{Appointment, Slot, catalog::CatalogItem, ledger::Action, reminders::DayList, values::Zone};
 
 pub enum Answer {
@@ -14,7 +15,7 @@ pub enum Answer {
         items: Vec<CatalogItem>,
         has_more: bool,
     },
-    Appointments(Vec<Appointment>),
+    Appointments(OwnAppointments),
     DayList(DayList),
     Registered {
         duplicate: bool,
@@ -22,15 +23,17 @@ pub enum Answer {
 }
 
 /// A write that stands.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Written {
     pub action: Action,
     pub appointment: Appointment,
     pub duplicate: bool,
     /// The ledger's reference, when the provider took the write with a reply that we cannot read.
     pub mapping_pending: Option<String>,
-    /// What else the patient should hear.
-    pub notes: Vec<&'static str>,
+    /// `None` when the call gave no notes.
+    pub notes_saved: Option<bool>,
+    /// What else the agent should know.
+    pub remarks: Vec<String>,
 }
 
 impl From<Written> for Answer {
@@ -39,27 +42,21 @@ impl From<Written> for Answer {
     }
 }
 
-impl Answer {
-    pub fn appointments(mut appointments: Vec<Appointment>) -> Self {
-        appointments.sort_by_key(|appointment| appointment.start);
-        Self::Appointments(appointments)
-    }
-}
-
 impl Written {
     pub(super) fn message(&self, zone: &Zone) -> String {
         let when = self.appointment.start.map(|start| format!(": {}", zone.spoken(start))).unwrap_or_default();
         if self.mapping_pending.is_some() {
-            return format!(
+            let message = format!(
                 "A clínica recebeu o pedido e ainda não confirmou o horário{when}. Diga isso ao paciente, sem dar o \
                  horário como garantido, e não faça o pedido de novo."
             );
+            return [&[message], &self.remarks[..]].concat().join(" ");
         }
         let mut message = format!("{}{when}.", what_happened(self.action, self.duplicate));
         if self.action == Action::Hold {
             message += " Ainda não é um agendamento: a reserva expira em dez minutos. Peça à recepção que o conclua.";
         }
-        [message.as_str()].iter().chain(&self.notes).copied().collect::<Vec<_>>().join(" ")
+        [&[message], &self.remarks[..]].concat().join(" ")
     }
 }
 

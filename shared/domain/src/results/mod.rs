@@ -1,8 +1,10 @@
 //! What tools return. `answer` is what a provider gives, and `shown` is the JSON that the agent reads.
 
 mod answer;
+mod own_appointments;
 mod schema;
 mod shown;
 
 pub use answer::{Answer, Written};
+pub use own_appointments::OwnAppointments;
 pub(crate) use schema::output_schema;

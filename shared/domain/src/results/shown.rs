@@ -5,7 +5,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, what_happened};
-use crate::{Appointment, Outcome, Slot, ToolError, catalog::CatalogItem, ledger::Action, values::Zone};
+use crate::{
+    Appointment, Outcome, OwnAppointments, Slot, ToolError, catalog::CatalogItem, ledger::Action, values::Zone,
+};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -13,6 +15,7 @@ pub(super) struct WriteResult<'a> {
     success: bool,
     duplicate: bool,
     mapping_pending: bool,
+    notes_saved: Option<bool>,
     message: String,
     appointment: ShownAppointment<'a>,
 }
@@ -38,7 +41,18 @@ pub(super) struct CatalogResult<'a> {
 pub(super) struct AppointmentsResult<'a> {
     success: bool,
     appointments: Vec<ShownAppointment<'a>>,
-    message: &'a str,
+    underway: Option<Vec<ShownAppointment<'a>>>,
+    cancelled: Option<Vec<ShownAppointment<'a>>>,
+    unsettled: Option<Vec<ShownUnsettled<'a>>>,
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ShownUnsettled<'a> {
+    start_at: Option<String>,
+    when: Option<String>,
+    reference: &'a str,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -76,6 +90,7 @@ struct ShownAppointment<'a> {
     plan_id: Option<&'a str>,
     instructions: Option<&'a str>,
     patient_first_name: Option<&'a str>,
+    clash: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -89,6 +104,7 @@ struct ShownSlot<'a> {
     plan_id: Option<&'a str>,
     professional: Option<&'a str>,
     service: Option<&'a str>,
+    procedure: Option<&'a str>,
     unit: Option<&'a str>,
 }
 
@@ -99,6 +115,7 @@ impl Answer {
                 success: true,
                 duplicate: written.duplicate,
                 mapping_pending: written.mapping_pending.is_some(),
+                notes_saved: written.notes_saved,
                 message: written.message(zone),
                 appointment: show_appointment(&written.appointment, zone),
             }),
@@ -119,15 +136,7 @@ impl Answer {
             }),
             Self::DayList(list) => list.to_json(zone),
             Self::Catalog { items, has_more } => json!(CatalogResult { success: true, items, has_more: *has_more }),
-            Self::Appointments(appointments) => json!(AppointmentsResult {
-                success: true,
-                appointments: show_appointments(appointments, zone),
-                message: if appointments.is_empty() {
-                    "Nenhum agendamento futuro foi encontrado para este paciente."
-                } else {
-                    "Próximos agendamentos. Para cancelar ou remarcar, use o id como appointmentId."
-                },
-            }),
+            Self::Appointments(own) => json!(show_own(own, zone)),
         })
     }
 }
@@ -163,11 +172,29 @@ fn show_appointment<'a>(appointment: &'a Appointment, zone: &Zone) -> ShownAppoi
         slot_id: appointment.slot_id.as_deref(),
         specialty_id: appointment.specialty_id.as_deref(),
         patient_first_name: appointment.patient_first_name.as_deref(),
+        clash: appointment.clash.then_some(true),
     }
 }
 
 fn show_appointments<'a>(appointments: &'a [Appointment], zone: &Zone) -> Vec<ShownAppointment<'a>> {
     appointments.iter().map(|appointment| show_appointment(appointment, zone)).collect()
+}
+
+fn show_own<'a>(own: &'a OwnAppointments, zone: &Zone) -> AppointmentsResult<'a> {
+    let unless_empty = |list: &'a [Appointment]| (!list.is_empty()).then(|| show_appointments(list, zone));
+    let unsettled = own.unsettled.iter().map(|unsettled| ShownUnsettled {
+        start_at: unsettled.start.map(|start| zone.iso(start)),
+        when: unsettled.start.map(|start| zone.spoken(start)),
+        reference: &unsettled.reference,
+    });
+    AppointmentsResult {
+        success: true,
+        appointments: show_appointments(&own.upcoming, zone),
+        underway: unless_empty(&own.underway),
+        cancelled: unless_empty(&own.cancelled),
+        unsettled: (!own.unsettled.is_empty()).then(|| unsettled.collect()),
+        message: own.message(),
+    }
 }
 
 fn show_slots<'a>(slots: &'a [Slot], zone: &Zone) -> Vec<ShownSlot<'a>> {
@@ -180,6 +207,7 @@ fn show_slots<'a>(slots: &'a [Slot], zone: &Zone) -> Vec<ShownSlot<'a>> {
         plan_id: slot.plan_id.as_deref(),
         professional: slot.professional.as_deref(),
         service: slot.service.as_deref(),
+        procedure: slot.procedure.as_deref(),
         unit: slot.unit.as_deref(),
     }))
 }

@@ -1,6 +1,6 @@
 //! A booking's record: a patient has one appointment at one time.
 
-use super::bearing::Bearing;
+use super::relation::Relation;
 use crate::ledger::{
     claim::Claim,
     intent::{Action, Intent},
@@ -8,7 +8,7 @@ use crate::ledger::{
     party::Party,
 };
 
-pub(super) fn bearing(intent: &Intent, lock: &Lock, party: &Party, earlier: &Claim) -> Option<Bearing> {
+pub(super) fn relation(intent: &Intent, lock: &Lock, party: &Party, earlier: &Claim) -> Option<Relation> {
     let theirs = earlier.intent.lock_on(&lock.key)?;
     let is_same_variant = lock.admits(theirs.variant.as_ref());
     let is_being_changed = intent.appointment_id.as_deref().is_some_and(|id| earlier.is_about(id));
@@ -20,12 +20,12 @@ pub(super) fn bearing(intent: &Intent, lock: &Lock, party: &Party, earlier: &Cla
         return None;
     }
     Some(match intent.action {
-        _ if lock.kind == Kind::Vacated || theirs.kind == Kind::Vacated => Bearing::Predecessor,
-        Action::Move if intent.is_same_change_as(&earlier.intent) => Bearing::Repeat,
+        _ if lock.kind == Kind::Vacated || theirs.kind == Kind::Vacated => Relation::Predecessor,
+        Action::Move if intent.is_same_change_as(&earlier.intent) => Relation::Repeat,
         // The appointment that is being moved is no obstacle to itself.
-        Action::Move if is_being_changed => Bearing::Predecessor,
-        Action::Move => Bearing::Clash,
-        _ if is_same_variant => Bearing::Repeat,
-        _ => Bearing::Clash,
+        Action::Move if is_being_changed => Relation::Predecessor,
+        Action::Move => Relation::Clash,
+        _ if is_same_variant => Relation::Repeat,
+        _ => Relation::Clash,
     })
 }

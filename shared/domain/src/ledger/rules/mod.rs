@@ -2,12 +2,12 @@
 
 mod agenda;
 mod appointment;
-mod bearing;
 mod booking;
+mod relation;
 mod rivals;
-mod sender;
+
 mod verdict;
 
-pub(super) use bearing::Bearing;
+pub(super) use relation::Relation;
 pub(super) use rivals::{Rival, rivals};
 pub(super) use verdict::{Verdict, verdict};

@@ -1,12 +1,19 @@
-use super::{agenda, appointment, bearing::Bearing, booking, sender};
-use crate::ledger::{claim::Claim, edits::Snapshot, intent::Intent, keys::Key, lock::Kind, write::Write};
+use super::{agenda, appointment, booking, relation::Relation};
+use crate::ledger::{
+    claim::Claim,
+    edits::Snapshot,
+    intent::{Action, Intent},
+    keys::Key,
+    lock::Kind,
+    write::Write,
+};
 
 /// An earlier claim that bears on a new write.
 pub(crate) struct Rival<'a> {
     /// The record in which it was met.
     pub key: &'a Key,
     pub claim: &'a Claim,
-    pub bearing: Bearing,
+    pub relation: Relation,
 }
 
 /// In the order in which they are to be faced.
@@ -14,18 +21,19 @@ pub(crate) fn rivals<'a>(write: &'a impl Write, intent: &'a Intent, records: &'a
     let mut rivals = Vec::new();
     for lock in intent.locks.iter().chain(write.former_locks()) {
         for claim in records.claims(&lock.key) {
-            let bearing = match lock.kind {
-                Kind::Appointment => Some(appointment::bearing(intent, claim)),
-                Kind::Booking | Kind::Vacated => booking::bearing(intent, lock, write.party(), claim),
-                Kind::Agenda => agenda::bearing(intent, write.party(), claim),
-                Kind::Sender => sender::bearing(write),
+            let relation = match lock.kind {
+                Kind::Appointment => Some(appointment::relation(intent, claim)),
+                Kind::Booking | Kind::Vacated => booking::relation(intent, lock, write.party(), claim),
+                Kind::Agenda => agenda::relation(intent, write.party(), claim),
+                // One sender's bookings take turns, so that the cap and the question hold for calls made at once.
+                Kind::Sender => matches!(intent.action, Action::Book | Action::Hold).then_some(Relation::Counted),
                 // A registration judges these itself, once they have ended.
-                Kind::Registry | Kind::Tries => Some(Bearing::Counted),
+                Kind::Registry | Kind::Tries => Some(Relation::Counted),
             };
-            rivals.extend(bearing.map(|bearing| Rival { key: &lock.key, claim, bearing }));
+            rivals.extend(relation.map(|relation| Rival { key: &lock.key, claim, relation }));
         }
     }
     // A cancel that may have landed is judged before the booking that it would undo.
-    rivals.sort_by_key(|rival| (!rival.bearing.must_be_over(), !rival.claim.is_open()));
+    rivals.sort_by_key(|rival| (!rival.relation.must_be_over(), !rival.claim.is_open()));
     rivals
 }

@@ -1,5 +1,7 @@
+use jiff::{SignedDuration, Timestamp};
+
 use crate::{
-    Appointment,
+    Appointment, ToolError,
     ledger::{
         claim::{Claim, State},
         intent::Action,
@@ -14,6 +16,8 @@ pub(crate) enum Verdict {
     Moved(Box<Appointment>),
     /// It stands in another name.
     Mismatched,
+    /// It was booked too long ago to be taken on trust, and the read of it failed.
+    Unchecked(ToolError),
     /// The provider accepted it, and nothing says otherwise.
     Presumed,
     Unknown,
@@ -21,14 +25,16 @@ pub(crate) enum Verdict {
     Void,
 }
 
-/// An overdue claim is judged as unknown, never as free. `settled` is as of before the provider was asked.
-pub(crate) fn verdict(claim: &Claim, evidence: Evidence, settled: bool) -> Verdict {
+/// An overdue claim is judged as unknown, never as free. `now` is from before the provider was asked.
+pub(crate) fn verdict(claim: &Claim, evidence: Evidence, now: Timestamp, settle: SignedDuration) -> Verdict {
+    let settled = claim.is_settled(now, settle);
     match (evidence, &claim.state) {
-        (Evidence::Found(now), State::Done(then))
-            if then.start.is_some() && now.start != then.start && claim.intent.booking_lock().is_some() =>
+        (Evidence::Found(found), State::Done(then))
+            if then.start.is_some() && found.start != then.start && claim.intent.booking_lock().is_some() =>
         {
-            Verdict::Moved(now)
+            Verdict::Moved(found)
         }
+        (Evidence::Undone, _) => Verdict::Void,
         (Evidence::Mismatched, _) => Verdict::Mismatched,
         (Evidence::Found(appointment), _) => Verdict::Stands(appointment),
         (Evidence::Elsewhere, State::Done(then)) if claim.intent.booking_lock().is_some() => {
@@ -39,6 +45,11 @@ pub(crate) fn verdict(claim: &Claim, evidence: Evidence, settled: bool) -> Verdi
         (Evidence::Displaced, State::MappingPending) => Verdict::Void,
         // Sent again, a confirmation does no harm, so one that cannot be looked up holds up nothing for ever.
         (_, State::InFlight | State::Unknown) if settled && claim.intent.action == Action::Confirm => Verdict::Void,
+        (Evidence::Unreadable(failure), State::Done(_))
+            if now >= claim.ends_at + settle && claim.intent.booking_lock().is_some() =>
+        {
+            Verdict::Unchecked(failure)
+        }
         (_, State::Done(appointment)) => Verdict::Stands(appointment.clone()),
         (_, State::Refused) => Verdict::Void,
         (_, State::MappingPending) => Verdict::Presumed,

@@ -2,8 +2,9 @@
 
 use agenda_domain::{
     Answer, Appointment, Code, Outcome, ToolError,
-    booking::{Desk, check_phone, out_of_sight},
+    booking::{BookingFacts, BookingOptions, check_phone, out_of_sight},
     ledger::{Action, Claim, Earlier, Evidence, Intent, Key, Kind, Lock, Party, Patient, Sent},
+    values::Phone,
 };
 use futures_util::future::join_all;
 use http::Method;
@@ -63,7 +64,11 @@ impl Clinicall<'_> {
             patients_record,
             row: Mutex::default(),
         };
-        Ok(self.scope.book(desk, party, intent, Vec::new(), request.additional).await?.into())
+        Ok(self
+            .scope
+            .book(desk, party, intent, BookingOptions { additional: request.additional, ..BookingOptions::default() })
+            .await?
+            .into())
     }
 }
 
@@ -81,11 +86,16 @@ impl ClinicallDesk<'_> {
     }
 }
 
-impl Desk for ClinicallDesk<'_> {
+impl BookingFacts for ClinicallDesk<'_> {
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         let address = claim.intent.slot_id.as_deref().and_then(|slot| RowAddress::parse(slot).ok());
-        let Some((address, patient)) = address.zip(claim.intent.patient.as_ref()) else { return Evidence::Unreadable };
-        let Ok(row) = self.clinicall.read_row(address).await else { return Evidence::Unreadable };
+        let Some((address, patient)) = address.zip(claim.intent.patient.as_ref()) else {
+            return Evidence::CannotBeAsked;
+        };
+        let row = match self.clinicall.read_row(address).await {
+            Ok(row) => row,
+            Err(error) => return Evidence::Unreadable(error),
+        };
         row.map_or(Evidence::Absent, |row| match &row.occupant {
             Occupant::Patient(id) if patient.has_chart(self.party.keys, id) == Some(true) => {
                 Evidence::found(row.appointment())
@@ -95,7 +105,7 @@ impl Desk for ClinicallDesk<'_> {
         })
     }
 
-    async fn own_appointment(&self, _: bool, _: &Earlier<'_>) -> Result<Option<Appointment>, ToolError> {
+    async fn own_appointment(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
         let mut row = self.row.lock().await;
         *row = self.clinicall.read_row(self.request.slot).await?;
         Ok(row.as_ref().filter(|row| self.is_patients(row)).map(Row::appointment))
@@ -107,17 +117,22 @@ impl Desk for ClinicallDesk<'_> {
     }
 
     /// The patient was identified by the phone that the call gave.
-    async fn is_on_senders_phone(&self, _: Option<&Appointment>, _: Option<&Claim>) -> Result<bool, ToolError> {
-        Ok(self.party.sender.phone.as_ref() == Some(&self.request.phone))
+    async fn is_on_phone(
+        &self,
+        phone: Option<&Phone>,
+        _: Option<&Appointment>,
+        _: Option<&Claim>,
+    ) -> Result<bool, ToolError> {
+        Ok(phone == Some(&self.request.phone))
     }
 
-    async fn find_room(&self, intent: &Intent, earlier: &Earlier<'_>) -> Result<Intent, ToolError> {
+    async fn find_room(&self, intent: &Intent, earlier: &Earlier) -> Result<Intent, ToolError> {
         let is_free = |row: &Row| row.occupant == Occupant::Free && row.address.start == self.request.slot.start;
         let has_room = earlier.reserved.is_empty() && self.row.lock().await.as_ref().is_some_and(is_free);
         if has_room { Ok(intent.clone()) } else { Err(self.taken_error()) }
     }
 
-    async fn taken(&self) -> ToolError {
+    async fn taken(&self, _: &Earlier) -> ToolError {
         self.taken_error()
     }
 
@@ -126,7 +141,7 @@ impl Desk for ClinicallDesk<'_> {
     }
 
     async fn upcoming_on_senders_phone(&self) -> Result<Vec<Appointment>, ToolError> {
-        if !self.is_on_senders_phone(None, None).await? {
+        if !self.is_on_phone(self.party.sender.phone.as_ref(), None, None).await? {
             return Ok(Vec::new());
         }
         let scope = self.clinicall.scope;
@@ -137,7 +152,7 @@ impl Desk for ClinicallDesk<'_> {
         );
         let standing = |(claim, evidence): (&&Claim, Evidence)| match evidence {
             Evidence::Found(appointment) => Some(Ok(*appointment)),
-            Evidence::Unreadable => Some(claim.result().cloned().ok_or_else(out_of_sight)),
+            Evidence::Unreadable(_) => Some(claim.result().cloned().ok_or_else(out_of_sight)),
             _ => None,
         };
         by_others.iter().zip(self.follow(&by_others).await).filter_map(standing).collect()

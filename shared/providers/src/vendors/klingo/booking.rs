@@ -2,9 +2,10 @@
 
 use agenda_domain::{
     Answer, Appointment, ToolError,
-    booking::{Desk, check_phone},
+    booking::{BookingFacts, BookingOptions, check_phone},
     ledger::{Action, Claim, Earlier, Evidence, Intent, Party, Sent},
     registration::Facts,
+    values::Phone,
 };
 use tokio::sync::Mutex;
 
@@ -36,7 +37,7 @@ impl Klingo<'_> {
         check_phone(self.scope.rules, self.scope.sender, Some(phone))?;
         let keys = &self.scope.ledger_keys().await?;
         let person = &self.find_person(Facts { phone, cpf: cpf.as_ref(), born: *born, name: name.as_ref() }).await?;
-        if let Some(own) = self.scope.rules.and_then(|rules| rules.only_phone(self.scope.sender))
+        if let Some(own) = self.scope.rules.only_phone(self.scope.sender)
             && !person.stands_on(own).await?
         {
             return Err(ToolError::only_own_phone());
@@ -47,21 +48,25 @@ impl Klingo<'_> {
         let locks = person.charts().iter().map(|chart| slot_lock(keys, chart, slot, action)).collect();
         let intent = slot.asked_by(party.makes(action, locks));
         let desk = KlingoDesk { person, party, slot, action, vouchers: Mutex::default() };
-        Ok(slot.describe(self.scope.book(desk, party, intent, Vec::new(), *additional).await?).into())
+        Ok(slot
+            .describe(
+                self.scope
+                    .book(desk, party, intent, BookingOptions { additional: *additional, ..BookingOptions::default() })
+                    .await?,
+            )
+            .into())
     }
 }
 
-impl Desk for KlingoDesk<'_> {
+impl BookingFacts for KlingoDesk<'_> {
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         // No route lists holds.
-        if self.action == Action::Hold { Evidence::Unreadable } else { self.person.find_in_agenda(claim).await }
+        if self.action == Action::Hold { Evidence::CannotBeAsked } else { self.person.find_in_agenda(claim).await }
     }
 
-    async fn own_appointment(&self, must_look: bool, _: &Earlier<'_>) -> Result<Option<Appointment>, ToolError> {
+    async fn own_appointment(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
         *self.vouchers.lock().await = None;
-        if !must_look {
-            return Ok(None);
-        }
+
         let at_that_time = self.vouchers().await?.into_iter().filter(|voucher| Some(voucher.start) == self.slot.start);
         Ok(at_that_time
             .max_by_key(|voucher| self.slot.is_with(voucher.appointment.professional_id.as_ref()))
@@ -73,14 +78,19 @@ impl Desk for KlingoDesk<'_> {
         appointment.start != self.slot.start || self.slot.is_with(appointment.professional_id.as_ref())
     }
 
-    async fn is_on_senders_phone(&self, _: Option<&Appointment>, _: Option<&Claim>) -> Result<bool, ToolError> {
-        match &self.person.klingo().scope.sender.phone {
+    async fn is_on_phone(
+        &self,
+        phone: Option<&Phone>,
+        _: Option<&Appointment>,
+        _: Option<&Claim>,
+    ) -> Result<bool, ToolError> {
+        match phone {
             Some(phone) => self.person.stands_on(phone).await,
             None => Ok(false),
         }
     }
 
-    async fn taken(&self) -> ToolError {
+    async fn taken(&self, _: &Earlier) -> ToolError {
         HOLD.refused(TAKEN.0, TAKEN.1)
     }
 
@@ -94,7 +104,7 @@ impl Desk for KlingoDesk<'_> {
             vouchers
                 .as_ref()
                 .filter(|_| is_readable(claim))
-                .map_or(Evidence::Unreadable, |vouchers| weigh(claim, vouchers, now))
+                .map_or(Evidence::CannotBeAsked, |vouchers| weigh(claim, vouchers, now))
         };
         claims.iter().map(follow).collect()
     }
@@ -108,7 +118,11 @@ impl Desk for KlingoDesk<'_> {
                 .filter(|voucher| voucher.is_upcoming(now))
                 .map(|voucher| voucher.appointment),
         );
-        Ok(if !upcoming.is_empty() && self.is_on_senders_phone(None, None).await? { upcoming } else { Vec::new() })
+        Ok(if !upcoming.is_empty() && self.is_on_phone(self.party.sender.phone.as_ref(), None, None).await? {
+            upcoming
+        } else {
+            Vec::new()
+        })
     }
 
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use agenda_domain::{
     Answer, Appointment, ToolError, Written,
     booking::SEARCH_AGAIN,
-    ledger::{Action, Checked, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Planned, Sent, Write},
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Sent, Write},
     values::fold,
 };
 use http::Method;
@@ -24,7 +24,7 @@ use super::{
 };
 
 /// A cancel, or with `to` a move.
-struct Change<'a> {
+struct VoucherChange<'a> {
     person: &'a Person<'a>,
     party: Party<'a>,
     /// Whether the caller may learn of the patient's other vouchers.
@@ -52,13 +52,17 @@ impl<'a> Klingo<'a> {
         }
         let mut moved = slot.describe(moved);
         if moved.appointment.plan_id.is_none() {
-            moved.notes.push("O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.");
+            moved
+                .remarks
+                .push("O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.".to_owned());
         }
         if procedure_before
             .zip(moved.appointment.procedure.as_ref())
             .is_some_and(|(before, now)| fold(&before) != fold(now))
         {
-            moved.notes.push("O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).");
+            moved
+                .remarks
+                .push("O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).".to_owned());
         }
         Ok(moved.into())
     }
@@ -74,7 +78,7 @@ impl<'a> Klingo<'a> {
         let procedure = OnceLock::new();
         let plan = || async {
             let planned = self.plan(access, keys, guards, id, to).await?;
-            if let Planned::Write(change) = &planned {
+            if let Some(change) = &planned {
                 procedure.get_or_init(|| change.voucher()?.appointment.procedure.clone());
             }
             Ok(planned)
@@ -92,9 +96,9 @@ impl<'a> Klingo<'a> {
         guards: &[Lock],
         id: u64,
         to: Option<&'a SlotChoice>,
-    ) -> Result<Planned<Change<'a>>, ToolError> {
+    ) -> Result<Option<VoucherChange<'a>>, ToolError> {
         let (person, voucher_id, read_at) = (&access.person, id.to_string(), self.scope.call.now());
-        let Some(vouchers) = access.vouchers_around(&voucher_id).await? else { return Ok(Planned::NotTheirs) };
+        let Some(vouchers) = access.vouchers_around(&voucher_id).await? else { return Ok(None) };
         let voucher = vouchers.iter().find(|voucher| voucher.id == voucher_id);
         let (party, start) = (person.party(keys), voucher.map(|voucher| voucher.start));
         let (charts, known) = (person.charts(), person.claims_on(voucher.as_slice()).await?);
@@ -121,27 +125,23 @@ impl<'a> Klingo<'a> {
             None => Intent { start, ..party.changes(Action::Cancel, &voucher_id, locks, booking) },
         };
         let hears_of_others = access.reaches_every_voucher();
-        Ok(Planned::Write(Change { person, party, hears_of_others, id, vouchers, read_at, to, intent }))
+        Ok(Some(VoucherChange { person, party, hears_of_others, id, vouchers, read_at, to, intent }))
     }
 }
 
-impl Change<'_> {
+impl VoucherChange<'_> {
     fn voucher(&self) -> Option<&Voucher> {
         self.vouchers.iter().find(|voucher| Some(&voucher.id) == self.intent.appointment_id.as_ref())
     }
 }
 
-impl Write for Change<'_> {
+impl Write for VoucherChange<'_> {
     fn intent(&self) -> &Intent {
         &self.intent
     }
 
     fn party(&self) -> &Party<'_> {
         &self.party
-    }
-
-    async fn taken(&self) -> ToolError {
-        HOLD.refused(TAKEN.0, TAKEN.1)
     }
 
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
@@ -164,28 +164,6 @@ impl Write for Change<'_> {
         }
     }
 
-    async fn check(&self, _: &Earlier<'_>) -> Result<Checked, ToolError> {
-        let now = self.person.klingo().scope.call.now();
-        let voucher =
-            self.voucher().filter(|voucher| voucher.is_upcoming(now)).ok_or_else(ToolError::appointment_not_found)?;
-        let is_at_new_time = |other: &Voucher| other.id != voucher.id && Some(other.start) == self.intent.start;
-        match &self.to {
-            Some(_) if holds_slot(voucher, &self.intent) => Ok(Checked::needless(voucher.appointment.clone())),
-            Some(_) if self.vouchers.iter().any(is_at_new_time) => {
-                Err(if self.hears_of_others { ToolError::patient_is_busy() } else { self.taken().await })
-            }
-            Some(SlotChoice { start: Some(start), .. }) => self
-                .person
-                .session
-                .klingo
-                .scope
-                .check_time(*start)
-                .map(|()| Checked::clear(&self.intent))
-                .map_err(|refusal| refusal.advising(SEARCH_AGAIN)),
-            _ => Ok(Checked::clear(&self.intent)),
-        }
-    }
-
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
         let voucher = self.voucher().ok_or_else(ToolError::appointment_not_found)?;
         let session = self.person.session_of(voucher);
@@ -204,5 +182,33 @@ impl Write for Change<'_> {
         }
         // No body of this route is known to show the cancel, so the vouchers are always read back.
         successful(CANCEL, reply).and(Err(CANCEL.not_shown()))
+    }
+}
+
+impl Change for VoucherChange<'_> {
+    async fn check(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
+        let now = self.person.klingo().scope.call.now();
+        let voucher =
+            self.voucher().filter(|voucher| voucher.is_upcoming(now)).ok_or_else(ToolError::appointment_not_found)?;
+        let is_at_new_time = |other: &Voucher| other.id != voucher.id && Some(other.start) == self.intent.start;
+        match &self.to {
+            Some(_) if holds_slot(voucher, &self.intent) => Ok(Some(voucher.appointment.clone())),
+            Some(_) if self.vouchers.iter().any(is_at_new_time) => {
+                Err(if self.hears_of_others { ToolError::patient_is_busy() } else { self.taken(earlier).await })
+            }
+            Some(SlotChoice { start: Some(start), .. }) => self
+                .person
+                .session
+                .klingo
+                .scope
+                .check_time(*start)
+                .map(|()| None)
+                .map_err(|refusal| refusal.advising(SEARCH_AGAIN)),
+            _ => Ok(None),
+        }
+    }
+
+    async fn taken(&self, _: &Earlier) -> ToolError {
+        HOLD.refused(TAKEN.0, TAKEN.1)
     }
 }

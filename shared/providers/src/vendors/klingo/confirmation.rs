@@ -1,8 +1,8 @@
 //! `confirmar` on Klingo.
 
 use agenda_domain::{
-    Answer, ToolError,
-    ledger::{Action, Checked, Claim, Earlier, Evidence, Intent, Party, Planned, Sent, Write},
+    Answer, Appointment, ToolError,
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Party, Sent, Write},
 };
 
 use super::{api::Klingo, person::Person, requests::ChangeRequest, voucher::Voucher};
@@ -24,13 +24,13 @@ impl Klingo<'_> {
             let mut vouchers = access.vouchers_around(voucher_id).await?.into_iter().flatten();
             let voucher =
                 vouchers.find(|voucher| voucher.id == *voucher_id && voucher.is_upcoming(self.scope.call.now()));
-            Ok(voucher.map_or(Planned::NotTheirs, |voucher| {
+            Ok(voucher.map(|voucher| {
                 let party = access.person.party(keys);
                 let intent = Intent {
                     start: Some(voucher.start),
                     ..party.changes(Action::Confirm, voucher_id, guards.clone(), None)
                 };
-                Planned::Write(Confirmation { person: &access.person, party, id, voucher, intent })
+                Confirmation { person: &access.person, party, id, voucher, intent }
             }))
         };
         Ok(self.scope.ledger.change(guards, plan, |claim| access.may_hear_of(claim), self.scope.call).await?.into())
@@ -53,16 +53,18 @@ impl Write for Confirmation<'_> {
         }
     }
 
-    /// Were it sent for a voucher that staff confirmed, the day's list could not tell later whether it had landed.
-    async fn check(&self, _: &Earlier<'_>) -> Result<Checked, ToolError> {
-        Ok(match self.person.klingo().is_confirmed(&self.voucher.appointment).await {
-            Ok(true) => Checked::needless(self.voucher.appointment.clone()),
-            Ok(false) | Err(_) => Checked::clear(&self.intent),
-        })
-    }
-
     async fn send(&self, _: &mut Claim) -> Result<Sent, ToolError> {
         self.person.klingo().send_confirmation(self.id).await?;
         Ok(Sent::Done(self.voucher.appointment.clone()))
+    }
+}
+
+impl Change for Confirmation<'_> {
+    /// Were it sent for a voucher that staff confirmed, the day's list could not tell later whether it had landed.
+    async fn check(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
+        Ok(match self.person.klingo().is_confirmed(&self.voucher.appointment).await {
+            Ok(true) => Some(self.voucher.appointment.clone()),
+            Ok(false) | Err(_) => None,
+        })
     }
 }

@@ -17,7 +17,7 @@ impl Person<'_> {
     pub(super) async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         match self.vouchers().await {
             Ok(vouchers) => weigh(claim, &vouchers, self.klingo().scope.call.now()),
-            Err(_) => Evidence::Unreadable,
+            Err(error) => Evidence::Unreadable(error),
         }
     }
 }
@@ -46,7 +46,7 @@ pub(super) fn weigh(claim: &Claim, vouchers: &[Voucher], now: Timestamp) -> Evid
         _ if changed_one_stands => Evidence::Absent,
         Some(voucher) => found(voucher),
         // A slot id that tells no time could be any voucher that shows no reference.
-        None if intent.start.is_none() && vouchers.iter().any(unexplained) => Evidence::Unreadable,
+        None if intent.start.is_none() && vouchers.iter().any(unexplained) => Evidence::CannotBeAsked,
         None => Evidence::Absent,
     }
 }

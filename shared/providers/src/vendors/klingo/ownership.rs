@@ -1,7 +1,7 @@
 //! Which vouchers a self-service call reaches, and `consultar_agendamentos` on Klingo.
 
 use agenda_domain::{
-    Answer, Appointment, Code, ToolError,
+    Answer, Appointment, Code, OwnAppointments, ToolError,
     ledger::{Action, Claim, Evidence, Keys, Lock},
     owner::Reach,
     registration::Facts,
@@ -27,7 +27,9 @@ pub(super) struct Access<'a> {
 impl<'a> Klingo<'a> {
     pub(super) async fn list_own(self, ListRequest { owner }: ListRequest) -> Result<Answer, ToolError> {
         let is_booking = |claim: &Claim| claim.intent.action != Action::Cancel;
-        let Some(access) = self.access(&owner, is_booking).await? else { return Ok(Answer::appointments(Vec::new())) };
+        let Some(access) = self.access(&owner, is_booking).await? else {
+            return Ok(Answer::Appointments(OwnAppointments::default()));
+        };
         let vouchers = access.person.vouchers().await?;
         let first_name = access.person.session.name.as_ref().map(|name| name.first_name().to_owned());
         let upcoming = Vec::from_iter(
@@ -44,7 +46,9 @@ impl<'a> Klingo<'a> {
             });
             booking.map_or(appointment.clone(), |claim| claim.intent.complete(appointment))
         });
-        Ok(Answer::appointments(shown.collect()))
+        let mut own = OwnAppointments::default();
+        shown.for_each(|appointment| own.add(appointment, self.scope.call.now()));
+        Ok(Answer::Appointments(own))
     }
 
     /// For a change of one voucher: the access, and the locks that guard that voucher.

@@ -60,7 +60,7 @@ impl<'a> Wish<'a> {
     }
 
     /// The patient's other writes that take some of this time, where a profile says how long a visit lasts.
-    pub(super) fn overlapping_writes<'e>(&self, party: &Party, earlier: &Earlier<'e>) -> Vec<&'e Claim> {
+    pub(super) fn overlapping_writes<'e>(&self, party: &Party, earlier: &'e Earlier) -> Vec<&'e Claim> {
         let overlaps = |claim: &&Claim| {
             matches!(claim.intent.action, Action::Book | Action::Move)
                 && claim.intent.interval().is_some_and(|interval| interval.overlaps(&self.time))
@@ -80,7 +80,7 @@ impl<'a> Wish<'a> {
     pub(super) async fn find_room(
         &self,
         party: &Party<'_>,
-        earlier: &Earlier<'_>,
+        earlier: &Earlier,
     ) -> Result<Option<&'a Professional>, ToolError> {
         let open = self.visit.at(self.time, self.zpro.scope.zone)?;
         let agenda = self.agenda.lock().await;
@@ -98,7 +98,7 @@ impl<'a> Wish<'a> {
         &self,
         agenda: &Agenda<'a>,
         party: &Party<'_>,
-        earlier: &Earlier<'_>,
+        earlier: &Earlier,
     ) -> Result<Obstacles<'a>, ToolError> {
         let practice = self.zpro.practice;
         let mut also_busy = Vec::new();
@@ -119,7 +119,7 @@ impl<'a> Wish<'a> {
         &self,
         refusal: ToolError,
         party: &Party<'_>,
-        earlier: &Earlier<'_>,
+        earlier: &Earlier,
     ) -> ToolError {
         let obstacles = self.obstacles(&*self.agenda.lock().await, party, earlier).await;
         self.offer_other_times(refusal, obstacles.unwrap_or_default().also_busy, party).await
@@ -143,7 +143,7 @@ impl<'a> Wish<'a> {
         }
         let now = scope.call.now();
         let is_beyond_horizon =
-            scope.rules.is_some_and(|rules| scope.zone.date(self.time.start) > rules.last_day(now, scope.zone));
+            scope.rules.last_day(now, scope.zone).is_some_and(|last| scope.zone.date(self.time.start) > last);
         let query = scope
             .within_rules(SlotQuery::alternatives(if is_beyond_horizon { now } else { self.time.start }, scope.zone));
         let slots = self.agenda.lock().await.free_slots(&self.visit, &query, obstacles).await;

@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Answer, Appointment, ToolError,
-    booking::{Desk, check_phone},
+    booking::{BookingFacts, BookingOptions, check_phone},
     ledger::{Action, Claim, Earlier, Evidence, Intent, Party, Patient, Sent},
     practice::Professional,
     values::{Interval, Phone},
@@ -16,7 +16,7 @@ use super::{
     api::{WriteReply, Zpro, utc},
     availability::Wish,
     evidence::Trace,
-    keys::{WriteLocks, start_key, was_written_with},
+    keys::{WriteLocks, was_written_with},
     listing::END_OF_TIME,
     requests::BookingRequest,
     row::Row,
@@ -56,7 +56,15 @@ impl Zpro<'_> {
         let agenda = Mutex::new(Agenda::new(self));
         let wish = Wish { zpro: self, visit, time, moving: None, agenda: &agenda };
         let desk = ZproDesk { zpro: self, request: &request, party, wish, professional, own_row: Mutex::default() };
-        let mut written = self.scope.book(desk, party, intent, locks.former, request.additional).await?;
+        let mut written = self
+            .scope
+            .book(
+                desk,
+                party,
+                intent,
+                BookingOptions { additional: request.additional, notes: None, former_locks: locks.former },
+            )
+            .await?;
         written.appointment.instructions = self.practice.instructions_for(&written.appointment);
         Ok(written.into())
     }
@@ -68,17 +76,9 @@ impl ZproDesk<'_> {
         *self.own_row.lock().await = Some(row);
         appointment
     }
-
-    /// Another name was booked for this start on this phone or by this sender, and staff may have mended it into this one.
-    fn may_be_a_mended_name(&self, earlier: &Earlier) -> bool {
-        earlier.under(&start_key(self.party.keys, self.wish.time.start)).iter().any(|claim| {
-            self.party.booked(&claim.intent)
-                || self.request.phone.iter().any(|phone| claim.intent.is_for_phone(self.party.keys, phone))
-        })
-    }
 }
 
-impl Desk for ZproDesk<'_> {
+impl BookingFacts for ZproDesk<'_> {
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         let start = self.wish.time.start;
         let takes_this_time = claim.intent.booking_lock().is_some() && claim.intent.start == Some(start);
@@ -92,17 +92,12 @@ impl Desk for ZproDesk<'_> {
         }
     }
 
-    async fn own_appointment(&self, must_look: bool, earlier: &Earlier<'_>) -> Result<Option<Appointment>, ToolError> {
+    async fn own_appointment(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
         let start = self.wish.time.start;
         let rows = if self.zpro.practice.has_hours() {
             self.wish.read().await?
-        } else if must_look || !self.wish.overlapping_writes(self.party, earlier).is_empty() {
-            self.wish.read_without_hours().await?
-        } else if self.may_be_a_mended_name(earlier) {
-            // A clinic whose agenda cannot be read can still book relatives for one time.
-            self.zpro.rows_at(start).await.unwrap_or_default()
         } else {
-            Vec::new()
+            self.wish.read_without_hours().await?
         };
         for row in rows {
             if row.start == start && self.zpro.is_patients(&row, self.party, earlier).await? {
@@ -124,12 +119,21 @@ impl Desk for ZproDesk<'_> {
             && agrees(self.wish.visit.service.map(|asked| &asked.name), service)
     }
 
-    async fn is_on_senders_phone(
+    async fn is_on_phone(
         &self,
+        phone: Option<&Phone>,
         appointment: Option<&Appointment>,
         earlier: Option<&Claim>,
     ) -> Result<bool, ToolError> {
-        let Some(phone) = &self.party.sender.phone else { return Ok(false) };
+        let Some(phone) = phone else {
+            let has_none = |claim: &Claim| claim.intent.patient.as_ref().is_some_and(|patient| !patient.has_a_phone());
+            return Ok(self
+                .own_row
+                .lock()
+                .await
+                .as_ref()
+                .map_or(earlier.is_some_and(has_none), |row| row.possible_phones().is_empty()));
+        };
         match self.own_row.lock().await.as_ref() {
             Some(row) if row.tells_whose && appointment.is_some_and(|shown| shown.id.as_ref() == Some(&row.id)) => {
                 self.zpro.stands_on(row, phone).await
@@ -138,16 +142,16 @@ impl Desk for ZproDesk<'_> {
         }
     }
 
-    async fn find_room(&self, intent: &Intent, earlier: &Earlier<'_>) -> Result<Intent, ToolError> {
+    async fn find_room(&self, intent: &Intent, earlier: &Earlier) -> Result<Intent, ToolError> {
         let professional = self.wish.find_room(self.party, earlier).await?;
         Ok(Intent { professional_id: professional.map(|professional| professional.name.clone()), ..intent.clone() })
     }
 
-    async fn with_alternatives(&self, refusal: ToolError, earlier: &Earlier<'_>) -> ToolError {
+    async fn with_alternatives(&self, refusal: ToolError, earlier: &Earlier) -> ToolError {
         self.wish.with_alternatives(refusal, self.party, earlier).await
     }
 
-    async fn taken(&self) -> ToolError {
+    async fn taken(&self, _: &Earlier) -> ToolError {
         self.wish.taken(self.party).await
     }
 

@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Answer, ToolError,
-    ledger::{Action, Claim, Intent, Keys, Lock, Party, Patient, Planned},
+    ledger::{Action, Claim, Intent, Keys, Lock, Party, Patient},
     practice::Professional,
     values::Interval,
 };
@@ -67,9 +67,9 @@ impl<'a> Zpro<'a> {
             let read_at = self.scope.call.now();
             match self.locate(id, None).await? {
                 Located::Row(row) if self.owns(owner, &row, &booked).await? => {
-                    Ok(Planned::Write(changing.plan(row, read_at).await?))
+                    Ok(Some(changing.plan(row, read_at).await?))
                 }
-                _ => Ok(Planned::NotTheirs),
+                _ => Ok(None),
             }
         };
         let may_hear_of = |claim: &Claim| {

@@ -112,7 +112,7 @@ impl Zpro<'_> {
             Trace::Absent => Evidence::Absent,
             Trace::Elsewhere(_) => Evidence::Elsewhere,
             Trace::InDoubt => Evidence::InDoubt,
-            Trace::Unreadable(_) => Evidence::Unreadable,
+            Trace::Unreadable(error) => Evidence::Unreadable(error),
         }
     }
 
@@ -143,12 +143,7 @@ impl Zpro<'_> {
     }
 
     /// Whether `row`, whoever made it, is this call's patient's.
-    pub(super) async fn is_patients(
-        &self,
-        row: &Row,
-        party: &Party<'_>,
-        earlier: &Earlier<'_>,
-    ) -> Result<bool, ToolError> {
+    pub(super) async fn is_patients(&self, row: &Row, party: &Party<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
         let names = row.name().zip(party.patient.name.as_ref()).map(|(name, given)| name.likeness(given));
         if !names.is_some_and(Likeness::is_alike) {
             return Ok(false);

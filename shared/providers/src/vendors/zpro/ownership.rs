@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use agenda_domain::{
-    Answer, Appointment, ToolError,
+    Answer, Appointment, OwnAppointments, ToolError,
     ledger::{Action, Claim, Party, Patient},
     owner::Reach,
 };
@@ -47,7 +47,9 @@ impl Zpro<'_> {
             patient_first_name: row.name().map(|name| name.first_name().to_owned()),
             ..self.appointment(row, known.iter().find(|claim| claim.result_id() == Some(&row.id)))
         };
-        Ok(Answer::appointments(own.values().map(shown).collect()))
+        let mut listed = OwnAppointments::default();
+        own.values().for_each(|row| listed.add(shown(row), now));
+        Ok(Answer::Appointments(listed))
     }
 
     /// A title that was given does not tell a row's service, and the write that made the row does.

@@ -69,7 +69,7 @@ impl Zpro<'_> {
         let (behind, ahead) =
             tokio::try_join!(self.sample(now - self.practice.look_back..=now), self.sample(now..=END_OF_TIME))?;
         let lists_patients = self.scope.settings.has_self_service();
-        let asks = self.scope.rules.is_some_and(|rules| rules.asks_before_a_second_booking());
+        let asks = self.scope.rules.asks_before_a_second_booking();
         let (booking_back, reading_ahead) =
             (if self.practice.has_hours() { behind.time() } else { Duration::ZERO }, ahead.time());
         let booking = booking_back + if asks { reading_ahead } else { Duration::ZERO };

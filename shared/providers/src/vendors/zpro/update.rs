@@ -1,8 +1,8 @@
 //! The write that cancels, moves or confirms a row: its last check, its body, and what its reply proves.
 
 use agenda_domain::{
-    Code, ToolError,
-    ledger::{Action, Checked, Claim, Earlier, Evidence, Intent, Lock, Party, Sent, Write},
+    Appointment, Code, ToolError,
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Lock, Party, Sent, Write},
 };
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ pub(super) struct Update<'a> {
 }
 
 impl Update<'_> {
-    async fn check_room(&self, wish: &Wish<'_>, earlier: &Earlier<'_>) -> Result<(), ToolError> {
+    async fn check_room(&self, wish: &Wish<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.zpro.scope.check_time(wish.time.start)?;
         if self.zpro.practice.has_hours() {
             wish.read().await?;
@@ -80,13 +80,6 @@ impl Write for Update<'_> {
         &self.former_locks
     }
 
-    async fn taken(&self) -> ToolError {
-        match &self.wish {
-            Some(wish) => wish.taken(&self.party).await,
-            None => ToolError::patient_is_busy(),
-        }
-    }
-
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         let trace = if claim.is_about(&self.row.id) && claim.ends_at < self.read_at {
             self.zpro.trace_in(self.row.clone(), claim, &self.party)
@@ -96,25 +89,6 @@ impl Write for Update<'_> {
         self.zpro.landed(trace, claim)
     }
 
-    async fn check(&self, earlier: &Earlier<'_>) -> Result<Checked, ToolError> {
-        let is_upcoming = self.row.is_upcoming(self.zpro.scope.call.now());
-        if self.zpro.shows(&self.row, &self.intent) && (is_upcoming || self.intent.action == Action::Cancel) {
-            return Ok(Checked::needless(self.zpro.appointment(&self.row, None)));
-        }
-        // This is also what keeps a confirmation from reviving a cancelled row.
-        if !is_upcoming {
-            return Err(ToolError::appointment_not_found());
-        }
-        let Some(wish) = &self.wish else { return Ok(Checked::clear(&self.intent)) };
-        match self.check_room(wish, earlier).await {
-            Ok(()) => Ok(Checked::clear(&self.intent)),
-            Err(refusal) if refusal.is_about_the_time() => {
-                Err(wish.with_alternatives(refusal, &self.party, earlier).await)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
         match self.zpro.write(&["update", &self.row.id], self.body()).await? {
             WriteReply::Row(row) if row.id == self.row.id && self.zpro.shows(&row, &self.intent) => {
@@ -122,6 +96,34 @@ impl Write for Update<'_> {
             }
             WriteReply::Denial => Ok(Sent::Denied(WRITE.not_shown())),
             WriteReply::Row(_) | WriteReply::UnknownShape => Err(WRITE.not_shown()),
+        }
+    }
+}
+
+impl Change for Update<'_> {
+    async fn check(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
+        let is_upcoming = self.row.is_upcoming(self.zpro.scope.call.now());
+        if self.zpro.shows(&self.row, &self.intent) && (is_upcoming || self.intent.action == Action::Cancel) {
+            return Ok(Some(self.zpro.appointment(&self.row, None)));
+        }
+        // This is also what keeps a confirmation from reviving a cancelled row.
+        if !is_upcoming {
+            return Err(ToolError::appointment_not_found());
+        }
+        let Some(wish) = &self.wish else { return Ok(None) };
+        match self.check_room(wish, earlier).await {
+            Ok(()) => Ok(None),
+            Err(refusal) if refusal.is_about_the_time() => {
+                Err(wish.with_alternatives(refusal, &self.party, earlier).await)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn taken(&self, _: &Earlier) -> ToolError {
+        match &self.wish {
+            Some(wish) => wish.taken(&self.party).await,
+            None => ToolError::patient_is_busy(),
         }
     }
 }

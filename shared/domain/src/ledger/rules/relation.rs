@@ -1,6 +1,6 @@
 /// What an earlier claim is to a new write.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Bearing {
+pub(crate) enum Relation {
     /// If it stands, the new write is a duplicate.
     Repeat,
     /// If it stands, the new write would give the patient two appointments at one time.
@@ -13,7 +13,7 @@ pub(crate) enum Bearing {
     Counted,
 }
 
-impl Bearing {
+impl Relation {
     /// Whether the new write cannot go on while the earlier one's outcome is unknown.
     pub(crate) fn must_be_over(self) -> bool {
         matches!(self, Self::Repeat | Self::Clash | Self::Predecessor)

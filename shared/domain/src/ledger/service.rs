@@ -14,8 +14,8 @@ use super::{
     memory::MemoryStore,
     records::{self, Records},
     store::Store,
-    write::{Planned, Write},
-    writing::{Attempt, Writing},
+    write::Change,
+    writing::{Next, Writing, keys_of},
 };
 use crate::{Call, Secret, ToolError, Written, random_id};
 
@@ -47,6 +47,11 @@ impl Ledger {
         Ok(self.records(call).read(keys).await?.all_claims().cloned().collect())
     }
 
+    /// For how long after it ended a write may still land.
+    pub fn settle(&self) -> SignedDuration {
+        self.settle
+    }
+
     /// Starts afresh the time for which a registration is kept. A failure is logged, and the next use tries again.
     pub async fn renew(&self, registration: &Claim, call: &Call) {
         if call.now().duration_since(registration.ends_at) > RENEWED_AT_MOST_EVERY {
@@ -56,57 +61,58 @@ impl Ledger {
         }
     }
 
-    /// Makes a write that needs no existing appointment, such as a booking.
-    pub async fn write(&self, write: &impl Write, call: &Call) -> Result<Conclusion, ToolError> {
-        let mut writing = Writing::new(self.records(call));
-        loop {
-            let read_at = call.now();
-            let seen = self.records(call).read(keys_of(write)).await?;
-            match writing.attempt(write, seen, read_at).await? {
-                Attempt::Concluded(conclusion) => return Ok(conclusion),
-                Attempt::Outdated => {}
-            }
-        }
+    pub(crate) fn writing<'a>(&'a self, call: &'a Call) -> Writing<'a> {
+        Writing::new(self.records(call))
     }
 
     /// Changes the appointment that `guards` lock. `plan` reads it from the provider after their records were read,
-    /// so that a change of ours in between is noticed, and the plan is made again. `may_hear_of` says which
-    /// earlier writes the caller may be told of.
-    pub async fn change<W: Write, Plan: Future<Output = Result<Planned<W>, ToolError>>>(
+    /// so that a change of ours in between is noticed, and gives `None` if it is missing or somebody else's.
+    /// `may_hear_of` says which earlier writes the caller may be told of.
+    pub async fn change<C: Change, Plan: Future<Output = Result<Option<C>, ToolError>>>(
         &self,
         guards: &[Lock],
         plan: impl Fn() -> Plan,
         may_hear_of: impl Fn(&Claim) -> bool,
         call: &Call,
     ) -> Result<Written, ToolError> {
-        let (records, mut writing) = (self.records(call), Writing::new(self.records(call)));
+        let (records, mut writing) = (self.records(call), self.writing(call));
         loop {
+            // 1. Read the appointment, between two reads of its records.
             let read_at = call.now();
             let before = records.read(guards.iter().map(|lock| &lock.key)).await?;
-            let write = match plan().await {
-                Ok(Planned::Write(write)) => write,
-                Ok(Planned::NotTheirs) => return Err(ToolError::appointment_not_found()),
+            let change = match plan().await {
+                Ok(change) => change.ok_or_else(ToolError::appointment_not_found)?,
                 // With the provider unreadable, an earlier change that may have landed stays unknown.
                 Err(unreadable) => {
                     let open = before.all_claims().find(|claim| claim.is_open() && may_hear_of(claim));
                     return Err(open.map_or(unreadable, |claim| claim.outcome_unknown()));
                 }
             };
-            let seen = records.read(keys_of(&write).chain(before.keys())).await?;
+            let seen = records.read(keys_of(&change).chain(before.keys())).await?;
             if !seen.agrees_with(&before) {
                 continue;
             }
-            match writing.attempt(&write, seen, read_at).await? {
-                // One appointment does not open the patient's others to whoever booked it.
-                Attempt::Concluded(Conclusion::Stopped { earlier, .. })
-                    if write.intent().is_moving_onto(&earlier)
-                        && !may_hear_of(&earlier)
-                        && !write.party().booked(&earlier.intent) =>
-                {
-                    return Err(write.taken().await);
+
+            // 2. Face the earlier writes. One appointment does not open the patient's others to whoever booked it.
+            let (intent, mut earlier) = (change.intent(), writing.earlier(seen, read_at));
+            let is_hidden = |other: &Claim| {
+                intent.is_moving_onto(other) && !may_hear_of(other) && !change.party().booked(&other.intent)
+            };
+            match writing.face(&change, &mut earlier).await? {
+                Next::Answer(Conclusion::Stopped { earlier: other, .. }) if is_hidden(&other) => {
+                    return Err(change.taken(&earlier).await);
                 }
-                Attempt::Concluded(conclusion) => return conclusion.answer(write.intent()),
-                Attempt::Outdated => {}
+                Next::Answer(conclusion) => return conclusion.answer(intent),
+                Next::Retry => continue,
+                Next::Proceed => {}
+            }
+
+            // 3. Check, claim, send once, and record.
+            if let Some(as_asked) = change.check(&earlier).await? {
+                return earlier.duplicate(as_asked, change.party()).answer(intent);
+            }
+            if let Some(claimed) = writing.claim(&change, intent.clone(), &earlier, &[]).await? {
+                return claimed.send(&change).await?.answer(intent);
             }
         }
     }
@@ -114,8 +120,4 @@ impl Ledger {
     fn records<'a>(&'a self, call: &'a Call) -> Records<'a> {
         Records { store: &*self.store, settle: self.settle, call }
     }
-}
-
-fn keys_of(write: &impl Write) -> impl Iterator<Item = &Key> {
-    write.intent().keys().chain(write.former_locks().iter().map(|lock| &lock.key))
 }
