@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::keys::Keys;
 use crate::{
     random_id,
-    values::{Cpf, Likeness, Name, Phone, Spelling},
+    values::{Cpf, FormerSpelling, Likeness, Name, Phone, Spelling},
 };
 
 /// 48 bits. Digests under one salt are only ever compared with a handful of others.
@@ -28,8 +28,11 @@ pub struct Patient {
 pub struct Fingerprint {
     /// Differs for each claim, so that the table shows no two claims to share a word or a phone.
     salt: String,
+    /// All that the first claims of format 2 have of a name. It is still written, as that format asks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    name: Option<Spelling>,
+    name: Option<FormerSpelling>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    words: Option<Spelling>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     phone: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,7 +49,8 @@ impl Fingerprint {
         let salt = random_id();
         let digest = |fact, text: &str| digest(keys, &salt, fact, text);
         Self {
-            name: patient.name.as_ref().map(|name| name.spelling(|word| digest("word", word))),
+            name: patient.name.as_ref().map(|name| name.former_spelling(|word| digest("word", word))),
+            words: patient.name.as_ref().map(|name| name.spelling(|word| digest("word", word))),
             phone: patient.phone.as_ref().map(|phone| digest("phone", phone.canonical())),
             chart: patient.charts.first().map(|chart| digest("chart", chart)),
             born: patient.born.map(|born| digest("born", &born.to_string())),
@@ -56,7 +60,11 @@ impl Fingerprint {
     }
 
     pub fn likeness(&self, keys: &Keys, name: &Name) -> Option<Likeness> {
-        Some(name.likeness_to(self.name.as_ref()?, |word| digest(keys, &self.salt, "word", word)))
+        let disguise = |word: &str| digest(keys, &self.salt, "word", word);
+        match &self.words {
+            Some(words) => Some(name.likeness_to(words, disguise)),
+            None => Some(name.likeness_to_former(self.name.as_ref()?, disguise)),
+        }
     }
 
     pub fn has_a_phone(&self) -> bool {
@@ -64,7 +72,8 @@ impl Fingerprint {
     }
 
     pub fn has_phone(&self, keys: &Keys, phone: &Phone) -> Option<bool> {
-        Some(*self.phone.as_ref()? == digest(keys, &self.salt, "phone", phone.canonical()))
+        let kept = self.phone.as_ref()?;
+        Some(phone.canonical_forms().any(|form| *kept == digest(keys, &self.salt, "phone", &form)))
     }
 
     pub fn was_born(&self, keys: &Keys, born: Date) -> Option<bool> {

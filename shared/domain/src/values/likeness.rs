@@ -1,16 +1,9 @@
 //! How far two names may be one person's. It works on disguised words too, so that the ledger needs no name.
 
-use serde::{Deserialize, Serialize};
+use super::spelling::{SUFFIXES, Spelling, Word};
 
-const SUFFIXES: [&str; 6] = ["filho", "filha", "junior", "neto", "neta", "sobrinho"];
-const BEGIN_DOUBLE_NAMES: [&str; 9] = ["maria", "ana", "joao", "jose", "luiz", "luis", "pedro", "paulo", "carlos"];
-
-/// A name's words, each as a disguise of itself and of its first letter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spelling(Vec<Word>);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Word(String, String);
+pub(super) const BEGIN_DOUBLE_NAMES: [&str; 9] =
+    ["maria", "ana", "joao", "jose", "luiz", "luis", "pedro", "paulo", "carlos"];
 
 #[derive(Clone, Copy)]
 pub struct Likeness {
@@ -32,56 +25,60 @@ pub enum Proof {
     BirthDateAndCpf,
 }
 
-impl Word {
-    /// One letter stands for any word that begins with it.
-    fn stands_for(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.0 == other.1 || self.1 == other.0
-    }
+fn stand_in(shorter: &[&Word], longer: &[&Word]) -> bool {
+    let mut rest = longer.iter();
+    shorter.iter().all(|word| rest.any(|other| word.stands_for(other)))
 }
 
-impl Spelling {
-    pub(super) fn of(words: &[String], disguise: &impl Fn(&str) -> String) -> Self {
-        let initial = |word: &str| String::from_iter(word.chars().take(1));
-        Self(words.iter().map(|word| Word(disguise(word), disguise(&initial(word)))).collect())
-    }
-
-    fn first_name(&self) -> Option<&str> {
-        self.0.first().map(|word| word.0.as_str())
-    }
-
-    fn later_words(&self) -> &[Word] {
-        self.0.get(1..).unwrap_or_default()
-    }
-
-    fn stands_in(&self, longer: &Self) -> bool {
-        let mut rest = longer.later_words().iter();
-        self.later_words().iter().all(|word| rest.any(|other| word.stands_for(other)))
-    }
-
-    fn has_second_word_of(&self, other: &Self) -> bool {
-        other.later_words().first().is_none_or(|second| self.later_words().iter().any(|word| word.stands_for(second)))
-    }
+/// Both are the words after the first name. The D of D'Ajuda is no second name.
+fn has_second_name_of(words: &[&Word], others: &[&Word]) -> bool {
+    let second = others.iter().find(|word| !word.is_literal).or(others.first());
+    second.is_none_or(|second| words.iter().any(|word| word.stands_for(second)))
 }
 
 impl Likeness {
-    /// `theirs` was made with the same `disguise`.
-    pub(super) fn between(words: &[String], theirs: &Spelling, disguise: &impl Fn(&str) -> String) -> Self {
-        let mine = Spelling::of(words, disguise);
-        let first_names_differ = mine.first_name() != theirs.first_name();
-        let have_surnames = !first_names_differ && mine.0.len() > 1 && theirs.0.len() > 1;
-        let suffix = |name: &Spelling| {
-            SUFFIXES.iter().position(|suffix| name.0.last().is_some_and(|last| last.0 == disguise(suffix)))
+    const STRANGERS: Self = Self {
+        equal: false,
+        contained: false,
+        first_names_differ: true,
+        generations_differ: false,
+        double_names_differ: false,
+    };
+
+    /// By the readings that agree best. Both spellings were made with `disguise`.
+    pub(super) fn between(mine: &Spelling, theirs: &Spelling, disguise: &impl Fn(&str) -> String) -> Self {
+        let pairs =
+            mine.readings().flat_map(|mine| theirs.readings().map(move |theirs| Self::of(&mine, &theirs, disguise)));
+        pairs.fold(Self::STRANGERS, Self::or_closer)
+    }
+
+    fn of(mine: &[&Word], theirs: &[&Word], disguise: &impl Fn(&str) -> String) -> Self {
+        let ([first, later @ ..], [their_first, their_later @ ..]) = (mine, theirs) else { return Self::STRANGERS };
+        if !first.sounds_like(their_first) {
+            return Self::STRANGERS;
+        }
+        let have_surnames = !later.is_empty() && !their_later.is_empty();
+        let suffix = |words: &[&Word]| {
+            SUFFIXES.iter().position(|suffix| words.last().is_some_and(|last| last.sound() == disguise(suffix)))
         };
         Self {
-            equal: mine == *theirs,
-            contained: mine.stands_in(theirs) || theirs.stands_in(&mine),
-            first_names_differ,
-            generations_differ: have_surnames && suffix(&mine) != suffix(theirs),
+            equal: mine.iter().map(|word| &word.letters).eq(theirs.iter().map(|word| &word.letters)),
+            contained: stand_in(later, their_later) || stand_in(their_later, later),
+            first_names_differ: false,
+            generations_differ: have_surnames && suffix(later) != suffix(their_later),
             double_names_differ: have_surnames
-                && BEGIN_DOUBLE_NAMES.contains(&words[0].as_str())
-                && !mine.has_second_word_of(theirs)
-                && !theirs.has_second_word_of(&mine),
+                && !has_second_name_of(later, their_later)
+                && !has_second_name_of(their_later, later)
+                && BEGIN_DOUBLE_NAMES.iter().any(|name| first.sound() == disguise(name)),
         }
+    }
+
+    pub(super) fn or_closer(self, other: Self) -> Self {
+        let closeness = |it: &Self| {
+            let differences = [it.first_names_differ, it.double_names_differ, it.generations_differ];
+            (it.is_alike(), it.equal, differences.map(|differs| !differs), it.contained)
+        };
+        std::cmp::max_by_key(self, other, closeness)
     }
 
     pub fn is_equal(self) -> bool {

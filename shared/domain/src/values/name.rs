@@ -1,67 +1,162 @@
 use super::{
-    likeness::{Likeness, Spelling},
-    text::{Problem, fold, trim},
+    escapes::unescape,
+    likeness::Likeness,
+    spelling::{FormerSpelling, PARTICLES, SUFFIXES, Spelling, is_apostrophe, is_in_a_word, is_mark},
+    text::{Problem, fold, is_invisible, trim},
 };
 
-const MAX_CHARACTERS: usize = 200;
-pub(crate) const PARTICLES: [&str; 6] = ["da", "de", "do", "das", "dos", "e"];
+pub(super) const MAX_CHARACTERS: usize = 200;
+const TITLES: [&str; 16] = [
+    "sr",
+    "sra",
+    "srta",
+    "senhor",
+    "senhora",
+    "senhorita",
+    "dona",
+    "seu",
+    "dr",
+    "dra",
+    "doutor",
+    "doutora",
+    "prof",
+    "profa",
+    "professor",
+    "professora",
+];
 
-/// A patient's name. Two are equal when they differ only in case, accents, spacing, dots or particles.
+/// A patient's name. Two are equal when they differ only in case, accents, spacing, particles, marks, symbols or a
+/// title.
 #[derive(Clone)]
 pub struct Name {
-    given: String,
-    words: Vec<String>,
+    /// What the ledger's older digests were made of.
+    typed: String,
+    cleaned: String,
+    bare: String,
+    pub(super) spelling: Spelling,
 }
 
 impl Name {
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        let given = trim(text);
-        if given.chars().count() > MAX_CHARACTERS {
+        let cleaned = clean(text);
+        if cleaned.chars().count() > MAX_CHARACTERS {
             return Err("deve ter no máximo 200 caracteres");
         }
-        let folded = fold(given);
-        // With its dot, E is an initial and no particle.
-        let words = folded.split_inclusive([' ', '.']).map(|piece| (piece.trim_end_matches([' ', '.']), piece == "e."));
-        let words = words.filter(|(word, is_initial)| *is_initial || !word.is_empty() && !PARTICLES.contains(word));
-        let words = Vec::from_iter(words.map(|(word, _)| if word == "jr" { "junior" } else { word }.to_owned()));
-        if words.is_empty() {
+        let bare = without_symbols(&first_name_first(&cleaned));
+        let spelling = Spelling::of(&bare);
+        if spelling.0.is_empty() {
             return Err("deve ser o nome do paciente");
         }
-        Ok(Self { given: given.to_owned(), words })
+        Ok(Self { typed: trim(text).to_owned(), cleaned, bare, spelling })
     }
 
+    /// What we write in an agenda: on one line, with escapes decoded and nothing invisible.
     pub fn as_given(&self) -> &str {
-        &self.given
+        &self.cleaned
+    }
+
+    /// What we write in a chart, or search for: the first name first, with no title and no symbols around its words.
+    pub fn without_title(&self) -> &str {
+        &self.bare
     }
 
     /// The form that the ledger's format 1 made its keys from. It keeps dots.
     pub fn comparable(&self) -> String {
-        fold(&self.given).split(' ').filter(|word| !PARTICLES.contains(word)).collect::<Vec<_>>().join(" ")
+        fold(&self.typed).split(' ').filter(|word| !PARTICLES.contains(word)).collect::<Vec<_>>().join(" ")
     }
 
     pub fn first_name(&self) -> &str {
-        self.given.split_whitespace().next().unwrap_or_default()
+        self.bare.split(' ').next().unwrap_or_default()
     }
 
     pub fn has_a_surname(&self) -> bool {
-        self.words.len() > 1
+        self.spelling.0.len() > 1
     }
 
     pub fn likeness(&self, other: &Self) -> Likeness {
-        self.likeness_to(&other.spelling(str::to_owned), str::to_owned)
+        Likeness::between(&self.spelling, &other.spelling, &str::to_owned)
     }
 
     pub(crate) fn spelling(&self, disguise: impl Fn(&str) -> String) -> Spelling {
-        Spelling::of(&self.words, &disguise)
+        self.spelling.disguised(&disguise)
     }
 
     pub(crate) fn likeness_to(&self, other: &Spelling, disguise: impl Fn(&str) -> String) -> Likeness {
-        Likeness::between(&self.words, other, &disguise)
+        Likeness::between(&self.spelling(&disguise), other, &disguise)
+    }
+
+    pub(crate) fn former_spelling(&self, disguise: impl Fn(&str) -> String) -> FormerSpelling {
+        FormerSpelling::of(&self.typed, &disguise)
+    }
+
+    pub(crate) fn likeness_to_former(&self, other: &FormerSpelling, disguise: impl Fn(&str) -> String) -> Likeness {
+        let theirs = other.spelling();
+        let as_before = Likeness::between(&self.former_spelling(&disguise).spelling(), &theirs, &disguise);
+        as_before.or_closer(self.likeness_to(&theirs, disguise))
     }
 }
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        self.words == other.words
+        self.likeness(other).is_equal()
     }
+}
+
+pub(super) fn is_a_title(word: &str) -> bool {
+    TITLES.contains(&fold(word).as_str())
+}
+
+fn clean(text: &str) -> String {
+    let decoded = ["\\n", "\\r", "\\t"].iter().fold(unescape(text), |text, escape| text.replace(escape, " "));
+    let visible = decoded.replace(|character| is_invisible(character) || character == '\u{61c}', "");
+    Vec::from_iter(visible.split_whitespace()).join(" ")
+}
+
+/// `MELO, RITA` is Rita Melo, but `Ivo Reis, Filho` is in order.
+fn first_name_first(text: &str) -> String {
+    let goes_first = |after: &str| {
+        let Spelling(words) = Spelling::of(after);
+        let is_suffix = matches!(&words[..], [only] if SUFFIXES.contains(&only.sound()));
+        !is_suffix
+            && !after.contains(',')
+            && words.first().is_some_and(|word| word.letters.starts_with(char::is_alphabetic))
+    };
+    match text.split_once(',').filter(|(_, after)| goes_first(after)) {
+        Some((before, after)) if is_a_title(before.trim_end_matches(['.', ' '])) => after_titles(after).to_owned(),
+        Some((before, after)) => format!("{} {}", after_titles(after), after_titles(before)),
+        None => after_titles(text).to_owned(),
+    }
+}
+
+/// A title that nothing follows is all the name there is.
+fn after_titles(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|character| !is_in_a_word(character));
+        let (word, rest) = text.split_at(text.find(|character| !is_in_a_word(character)).unwrap_or(text.len()));
+        let rest = [".ª", "(a)", ".(a)"].iter().find_map(|feminine| rest.strip_prefix(feminine)).unwrap_or(rest);
+        if !is_a_title(word) || rest.starts_with(is_mark) || Spelling::of(rest).0.is_empty() {
+            return text;
+        }
+        text = rest;
+    }
+}
+
+/// Punctuation inside a word stays, so that an address is not taken for a first name.
+fn without_symbols(text: &str) -> String {
+    let divides = |it: char| it == ' ' || it == ',' || !it.is_ascii() && !is_in_a_word(it) && !is_mark(it);
+    let mut bare = String::new();
+    for piece in text.split(divides).map(|piece| piece.trim_start_matches(|it| !is_in_a_word(it))) {
+        let word = piece.trim_end_matches(|it| !is_in_a_word(it));
+        if word.is_empty() {
+            continue;
+        }
+        if !bare.is_empty() && !bare.ends_with(is_apostrophe) {
+            bare.push(' ');
+        }
+        bare += word;
+        // An abbreviation keeps its dot, and D' Ávila is one word.
+        let is_kept = |next: &char| *next == '.' || is_apostrophe(*next) && word.chars().count() == 1;
+        bare.extend(piece[word.len()..].chars().next().filter(is_kept));
+    }
+    bare
 }

@@ -2,10 +2,13 @@ use super::text::{Problem, digits_of, fold};
 
 const BRAZIL: &str = "55";
 /// So many bare digits are a WhatsApp LID with its ending cut off, unless they are a Brazilian number.
-const SHORTEST_LID: usize = 14;
+pub(super) const SHORTEST_LID: usize = 14;
+/// Argentina's and Mexico's codes, without and with the digit that WhatsApp puts before a mobile's ten.
+const WHATSAPP_PREFIXES: [(&str, &str); 2] = [("54", "549"), ("52", "521")];
 const NOT_A_PHONE: Problem = "deve ser um telefone com DDD (de outro país, com + e o código do país)";
 
-/// A phone number. A Brazilian mobile equals itself with or without the ninth digit.
+/// A phone number. A Brazilian mobile equals itself with or without the ninth digit, and so does an Argentine or
+/// a Mexican one with or without WhatsApp's extra digit.
 #[derive(Clone)]
 pub struct Phone {
     as_it_came: String,
@@ -80,9 +83,25 @@ impl Phone {
         &self.as_it_came
     }
 
-    /// With the country code and the ninth digit.
+    /// With the country code and the ninth digit. The ledger's keys are made of it, so it must never change.
     pub fn canonical(&self) -> &str {
         &self.canonical
+    }
+
+    /// The canonical form of each phone that equals this one, its own first. Only Argentina and Mexico have two.
+    pub fn canonical_forms(&self) -> impl Iterator<Item = String> + use<> {
+        [self.canonical.clone()].into_iter().chain(self.other_form())
+    }
+
+    fn other_form(&self) -> Option<String> {
+        let (prefix, number) = self.canonical.split_at(self.canonical.len().checked_sub(10)?);
+        let mut swaps = WHATSAPP_PREFIXES.into_iter().flat_map(|(short, long)| [(short, long), (long, short)]);
+        swaps.find(|(own, _)| *own == prefix).map(|(_, other)| format!("{other}{number}"))
+    }
+
+    /// A foreign number may be one, for all we know.
+    pub(super) fn may_be_a_mobile(&self) -> bool {
+        self.is_foreign() || self.national().len() == 11
     }
 
     /// With the ninth digit and without Brazil's code. A foreign number stays whole.
@@ -93,7 +112,7 @@ impl Phone {
 
 impl PartialEq for Phone {
     fn eq(&self, other: &Self) -> bool {
-        self.canonical == other.canonical
+        self.canonical == other.canonical || self.other_form().is_some_and(|form| form == other.canonical)
     }
 }
 

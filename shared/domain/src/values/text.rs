@@ -4,12 +4,21 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 pub type Problem = &'static str;
 
 /// Zero-width, direction and control marks, which come along when text is copied from a chat or an export.
-fn is_invisible(character: char) -> bool {
+pub(super) fn is_invisible(character: char) -> bool {
     let formats = matches!(
         character,
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
     );
     formats || character.is_control() && !character.is_whitespace()
+}
+
+/// A hyphen, a dash or a minus sign of any kind.
+pub(crate) fn is_dash(character: char) -> bool {
+    matches!(
+        character,
+        '-' | '\u{2010}'
+            ..='\u{2015}' | '\u{2043}' | '\u{2212}' | '\u{2e3a}' | '\u{2e3b}' | '\u{fe58}' | '\u{fe63}' | '\u{ff0d}'
+    )
 }
 
 pub fn trim(text: &str) -> &str {

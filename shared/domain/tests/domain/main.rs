@@ -1,5 +1,6 @@
 mod arguments;
 mod catalog;
+mod former_fingerprints;
 mod holidays;
 mod names;
 mod opening_hours;
@@ -7,10 +8,12 @@ mod phones;
 mod secrets;
 mod senders;
 mod stored_format;
+mod stored_phones;
 mod times;
 mod titles;
 mod values;
 mod weekdays;
+mod written_names;
 
 use proptest::test_runner::{Config, RngSeed};
 
