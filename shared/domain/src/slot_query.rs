@@ -8,7 +8,7 @@ use jiff::{
 use crate::{
     Answer, Arguments, Slot,
     profile::Rules,
-    values::{Problem, Weekdays, Zone, fold, parse_date, parse_time_of_day},
+    values::{Problem, Weekdays, WrittenDay, Zone, fold, parse_date, parse_time_of_day},
 };
 
 const WHOLE_DAY: (i32, i32) = (0, 24 * 60);
@@ -29,6 +29,7 @@ pub struct SlotQuery {
     minutes: Range<i32>,
     weekdays: Weekdays,
     limit: usize,
+    per_day: Option<usize>,
     /// The clinic's last day, when the search asked for more.
     horizon: Option<Date>,
 }
@@ -40,7 +41,9 @@ impl SlotQuery {
         let weekdays = read_weekdays(arguments, first, last);
         let limit = arguments.declare("limit", "Quantos horários trazer, até 100. Se omitido, 20.").count();
         let limit = limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT) as usize;
-        Self { first, last, not_before: arguments.now, minutes, weekdays, limit, horizon: None }
+        let per_day = arguments.declare("perDay", "No máximo tantos por dia, espaçados. Use 2 ou 3 para vários dias.");
+        let per_day = per_day.count().map(|count| count.clamp(1, MAX_LIMIT) as usize);
+        Self { first, last, not_before: arguments.now, minutes, weekdays, limit, per_day, horizon: None }
     }
 
     /// The first three from a time that was refused.
@@ -53,6 +56,7 @@ impl SlotQuery {
             minutes,
             weekdays: Weekdays::ALL,
             limit: 3,
+            per_day: None,
             horizon: None,
         }
     }
@@ -85,6 +89,23 @@ impl SlotQuery {
         self.limit
     }
 
+    pub(crate) fn per_day(&self) -> Option<usize> {
+        self.per_day
+    }
+
+    /// What is wanted of one day's free slots, which come in order. With `perDay`, that is so many different starts,
+    /// spread from the first to the last.
+    pub fn of_one_day(&self, slots: impl IntoIterator<Item = Slot>, zone: &Zone) -> Vec<Slot> {
+        let mut slots = Vec::from_iter(slots.into_iter().filter(|slot| self.wants(slot.start, zone)));
+        let Some(per_day) = self.per_day else { return slots };
+        slots.dedup_by_key(|slot| slot.start);
+        if slots.len() <= per_day {
+            return slots;
+        }
+        let steps = (per_day - 1).max(1);
+        (0..per_day).map(|step| slots[(step * (slots.len() - 1) + steps / 2) / steps].clone()).collect()
+    }
+
     /// `slots` is in order. One beyond the limit tells that there are more.
     pub fn answer(&self, mut slots: Vec<Slot>) -> Answer {
         let has_more = slots.len() > self.limit;
@@ -95,13 +116,15 @@ impl SlotQuery {
 
 fn read_dates(arguments: &mut Arguments) -> (Date, Date) {
     let (zone, now) = (&arguments.settings.zone, arguments.now);
-    let start = arguments.declare("startDate", "Primeiro dia, como AAAA-MM-DD. Se omitido, hoje.").read(parse_date);
+    let today = zone.date(now);
+    let start = arguments.declare("startDate", "Primeiro dia, como AAAA-MM-DD. Se omitido, hoje.");
+    let start = start.read(|text| parse_day(text, today));
     let end = arguments
         .declare("endDate", "Último dia, até 45 dias depois do primeiro. Se omitido, 14 dias depois.")
-        .read(parse_date);
+        .read(|text| parse_day(text, start.unwrap_or(today)));
     let (has_start, has_end) = (arguments.peek("startDate").is_some(), arguments.peek("endDate").is_some());
-    let lone_date = arguments.peek("date").and_then(|date| parse_date(&date).ok()).filter(|_| !has_start && !has_end);
-    let (today, start_is_readable) = (zone.date(now), start.is_some() || !has_start);
+    let lone_date = arguments.undeclared("date").or_any().read(|text| parse_day(text, today));
+    let (lone_date, start_is_readable) = (lone_date.filter(|_| !has_start && !has_end), start.is_some() || !has_start);
     let first = start.or(lone_date).unwrap_or(today);
     let last = end.or(lone_date).unwrap_or(first + DEFAULT_DAYS.days());
     if last < today {
@@ -112,6 +135,12 @@ fn read_dates(arguments: &mut Arguments) -> (Date, Date) {
         arguments.refuse("endDate", "deve ficar a no máximo 45 dias de startDate");
     }
     (first.max(today), last)
+}
+
+/// A day with no year is the first such from `earliest` on.
+fn parse_day(text: &str, earliest: Date) -> Result<Date, Problem> {
+    parse_date(text)
+        .or_else(|problem| WrittenDay::parse(&fold(text)).and_then(|day| day.next_from(earliest)).ok_or(problem))
 }
 
 fn read_weekdays(arguments: &mut Arguments, first: Date, last: Date) -> Weekdays {
@@ -153,11 +182,14 @@ fn read_minutes(arguments: &mut Arguments) -> Range<i32> {
 }
 
 fn parse_minute(text: &str) -> Result<i32, Problem> {
-    let text = fold(text).replace(' ', "");
+    let (spaced, text) = (fold(text), fold(text).replace(' ', ""));
     match text.parse() {
         Ok(hour @ 0..=24) => Ok(hour * 60),
         _ if text == "24:00" || text == "24h" => Ok(WHOLE_DAY.1),
-        _ => parse_time_of_day(&text).map(minute_of_day).ok_or("deve ser uma hora, como 15:00 ou 15h30"),
+        _ => parse_time_of_day(&spaced)
+            .or_else(|| parse_time_of_day(&text))
+            .map(minute_of_day)
+            .ok_or("deve ser uma hora, como 15:00 ou 15h30"),
     }
 }
 

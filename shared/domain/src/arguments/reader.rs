@@ -98,6 +98,11 @@ impl<'a> Arguments<'a> {
 
     pub fn declare(&mut self, name: &'static str, description: &str) -> Argument<'_, 'a> {
         self.properties.insert(name.to_owned(), json!({"type": "string", "description": description}));
+        self.undeclared(name)
+    }
+
+    /// An argument that models send though the schema does not list it.
+    pub(crate) fn undeclared(&mut self, name: &'static str) -> Argument<'_, 'a> {
         Argument { value: self.given.get(name).cloned(), arguments: self, name }
     }
 

@@ -2,7 +2,7 @@
 
 use jiff::{ToSpan, civil::Date};
 
-use crate::values::{fold, parse_date};
+use crate::values::{WrittenDay, fold, is_dash};
 
 const FIXED_HOLIDAYS: [(i8, i8); 9] =
     [(1, 1), (4, 21), (5, 1), (9, 7), (10, 12), (11, 2), (11, 15), (11, 20), (12, 25)];
@@ -10,6 +10,10 @@ const GOOD_FRIDAY: Closure = Closure::FromEaster(-2, -2);
 const CARNIVAL: Closure = Closure::FromEaster(-48, -47);
 const CORPUS_CHRISTI: Closure = Closure::FromEaster(60, 60);
 const RUNS_SHOWN: usize = 8;
+/// The middle one of `2040-12-24-2040-12-26` is the third.
+const MOST_DASHES: usize = 3;
+const NOT_A_DAY: &str = "is not a day that exists, such as 24/12/2040 or 20/01, nor a range such as 26/12/2040 a \
+                         04/01/2041, carnaval or corpus christi";
 
 #[derive(Clone, Debug, Default)]
 pub struct ClosedDays(Vec<Closure>);
@@ -24,11 +28,20 @@ enum Closure {
 }
 
 impl ClosedDays {
-    /// Adds `24/12/2040`, `20/01`, a range such as `26/12/2040 a 04/01/2041`, `carnaval` or `corpus christi`, or
-    /// several with commas between them. The error is for the operator.
+    /// Adds `24/12/2040`, `20/01`, a range such as `26/12/2040 a 04/01/2041` or `20 a 22/01`, `carnaval` or
+    /// `corpus christi`, or several with commas or `e` between them. The error is for the operator.
     pub fn add(&mut self, text: &str) -> Result<(), String> {
-        for entry in text.split([',', ';', '\n']).map(fold).filter(|entry| !entry.is_empty()) {
-            self.0.push(Closure::parse(&entry).map_err(|problem| format!("\"{entry}\" {problem}"))?);
+        for list in text.split([';', '\n']).map(|list| fold(list).replace(is_dash, "-")) {
+            // From the end, since 20 e 21/01/2041 tells its month and year last.
+            let mut later = None;
+            for phrase in list.rsplit(',').filter(|phrase| !phrase.trim().is_empty()) {
+                for (position, entry) in phrase.rsplit(" e ").map(str::trim).enumerate() {
+                    let read = Closure::parse(entry, later, position > 0);
+                    let (closure, first) = read.map_err(|problem| format!("\"{entry}\" {problem}"))?;
+                    self.0.push(closure);
+                    later = first;
+                }
+            }
         }
         Ok(())
     }
@@ -49,44 +62,63 @@ impl ClosedDays {
 
     /// The first runs of closed days in the two years from `today`, for the operator.
     pub(super) fn describe_next(&self, today: Date) -> String {
-        let mut runs: Vec<(Date, Date)> = Vec::new();
-        for day in today.series(1.day()).take(2 * 366).filter(|day| self.contains(*day)) {
-            match runs.last_mut() {
-                Some((_, last)) if *last + 1.day() == day => *last = day,
-                _ => runs.push((day, day)),
-            }
-        }
-        let show = |day: Date| day.strftime("%d/%m/%Y").to_string();
-        let show =
-            |(first, last)| if first == last { show(first) } else { format!("{} to {}", show(first), show(last)) };
-        if runs.is_empty() {
-            "none in two years".to_owned()
-        } else {
-            Vec::from_iter(runs.into_iter().take(RUNS_SHOWN).map(show)).join(", ")
-        }
+        let runs = self.list(today, 2 * 366, " to ");
+        if runs.is_empty() { "none in two years".to_owned() } else { runs[..runs.len().min(RUNS_SHOWN)].join(", ") }
+    }
+
+    /// Each run of closed days among so many `days` from `today`. One that begins among them is given to its end.
+    pub(super) fn list(&self, today: Date, days: usize, between: &str) -> Vec<String> {
+        let ahead = today.series(1.day()).take(days + 366).enumerate();
+        let closed = Vec::from_iter(ahead.filter(|(_, day)| self.contains(*day)));
+        let runs = closed.chunk_by(|one, next| one.0 + 1 == next.0).filter(|run| run[0].0 < days);
+        let show = |(_, day): &(usize, Date)| day.strftime("%d/%m/%Y").to_string();
+        runs.map(|run| Vec::from_iter(run.first().into_iter().chain(run[1..].last()).map(show)).join(between)).collect()
     }
 }
 
 impl Closure {
-    fn parse(entry: &str) -> Result<Self, &'static str> {
-        let range = [" a ", " ate ", " - ", " – "]
-            .iter()
-            .find_map(|between| entry.trim_start_matches("de ").split_once(between));
-        let (first, last) = range.unwrap_or((entry, entry));
-        // A leap year, so that 29/02 is a day.
-        let yearly = |text: &str| parse_date(&format!("{text}/2000")).ok().map(|date| (date.month(), date.day()));
-        match (entry, parse_date(first).ok().zip(parse_date(last).ok()), yearly(first).zip(yearly(last))) {
-            ("carnaval", ..) => Ok(CARNIVAL),
-            ("corpus christi", ..) => Ok(CORPUS_CHRISTI),
-            (_, Some((first, last)), _) if first <= last => Ok(Self::Once(first, last)),
-            (_, Some(_), _) => Err("ends before it begins"),
-            (.., Some((first, last))) => Ok(Self::Yearly(first, last)),
-            _ => Err(
-                "is not a day that exists, such as 24/12/2040 or 20/01, nor a range such as 26/12/2040 a 04/01/2041, \
-                      carnaval or corpus christi",
-            ),
+    /// Gives its first day too. An entry with no month takes that of the `later` one, and one with no year takes its
+    /// year if it `is_joined` to it by an `e`.
+    fn parse(entry: &str, later: Option<WrittenDay>, is_joined: bool) -> Result<(Self, Option<WrittenDay>), String> {
+        match entry {
+            "carnaval" => return Ok((CARNIVAL, None)),
+            "corpus christi" => return Ok((CORPUS_CHRISTI, None)),
+            _ => {}
         }
+        let (first, last) = read_range(entry.trim_start_matches("de ")).ok_or(NOT_A_DAY)?;
+        let later = later.filter(|_| is_joined || matches!(last, WrittenDay::WithoutMonth(_)));
+        let last = later.map_or(Some(last), |later| last.before(later)).ok_or(NOT_A_DAY)?;
+        let first = first.before(last).ok_or(NOT_A_DAY)?;
+        let closure = match (first, last) {
+            (WrittenDay::Whole(first), WrittenDay::Whole(last)) if first <= last => Self::Once(first, last),
+            (WrittenDay::Whole(_), WrittenDay::Whole(_)) => return Err("ends before it begins".to_owned()),
+            (WrittenDay::WithoutYear(month, day), WrittenDay::WithoutYear(last_month, last_day)) => {
+                Self::yearly((month, day), (last_month, last_day))?
+            }
+            _ => return Err(NOT_A_DAY.to_owned()),
+        };
+        Ok((closure, Some(first)))
     }
+
+    fn yearly(first: (i8, i8), last: (i8, i8)) -> Result<Self, String> {
+        let half_a_year_on = (first.0 - 6, first.1);
+        if last < first && last > half_a_year_on {
+            let [first, last] = [first, last].map(|(month, day)| format!("{day:02}/{month:02}"));
+            return Err(format!(
+                "runs over the new year, for more than half a year; write {last} a {first} if that was meant, or else \
+                 give the years"
+            ));
+        }
+        Ok(Self::Yearly(first, last))
+    }
+}
+
+/// The first day and the last, which may be one.
+fn read_range(entry: &str) -> Option<(WrittenDay, WrittenDay)> {
+    let worded = [" a ", " ate ", " - "].into_iter().filter_map(|between| entry.split_once(between));
+    let dashed = entry.match_indices('-').take(MOST_DASHES).map(|(dash, _)| (&entry[..dash], &entry[dash + 1..]));
+    let mut ranges = [(entry, entry)].into_iter().chain(worded).chain(dashed);
+    ranges.find_map(|(first, last)| WrittenDay::parse(first).zip(WrittenDay::parse(last)))
 }
 
 /// Easter Sunday in the Gregorian calendar, by Gauss's method as Lichtenberg gives it.

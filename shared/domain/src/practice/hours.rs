@@ -5,38 +5,37 @@ use jiff::{
     civil::{Date, Time},
 };
 
-use crate::values::{Interval, Weekdays, Zone, fold, parse_time_of_day};
-
-const MINUTES_A_DAY: i64 = 24 * 60;
+use super::written_hours::{Clause, check_afternoons, read_clauses, show};
+use crate::values::{Interval, Weekdays, Zone};
 
 /// When a clinic or a professional takes patients.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct OpeningHours {
-    /// Minutes from midnight, in order, for each weekday from Monday.
+    /// Minutes from midnight, in order and apart, for each weekday from Monday.
     week: [Vec<Range<i64>>; 7],
 }
 
 impl OpeningHours {
-    /// Reads `seg-sex 08:00-12:00,13:00-18:00; sab 08:00-12:00`. The error is for the operator.
+    /// Reads `seg-sex 08:00-12:00,13:00-18:00; sab 08:00-12:00`, or `2ª a 6ª, das 8h às 18h, domingo fechado`. The
+    /// error is for the operator.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut hours = Self::default();
-        for group in text.split([';', '\n']).map(fold).filter(|group| !group.trim_matches([',', ' ']).is_empty()) {
-            let times_begin = group.find(|character: char| character.is_ascii_digit());
-            let (days, times) = group.split_at(times_begin.ok_or_else(|| format!("\"{group}\" has no hours"))?);
-            let times = times.replace(['–', '—'], "-").replace(" a ", "-").replace(" as ", "-").replace(" e ", ",");
-            let periods = times.split(',').filter(|period| !period.trim().is_empty()).map(parse_period);
-            let periods = periods.collect::<Result<Vec<_>, _>>()?;
-            let days = Weekdays::parse(days)
-                .map_err(|word| format!("\"{word}\" is not a day; use seg, ter, qua, qui, sex, sab or dom"))?;
+        let (mut hours, mut clauses) = (Self::default(), read_clauses(text)?);
+        // A day that is said to be closed is so, whatever range holds it.
+        clauses.sort_by_key(|clause| clause.periods.is_empty());
+        for Clause { days, periods } in clauses {
             for day in days.offsets() {
+                hours.week[day].retain(|_| !periods.is_empty());
                 hours.week[day].extend(periods.iter().cloned());
             }
         }
         for (day, periods) in hours.week.iter_mut().enumerate() {
+            check_afternoons(periods)?;
             periods.sort_by_key(|period| period.start);
             if periods.windows(2).any(|pair| pair[1].start < pair[0].end) {
                 return Err(format!("two periods overlap on \"{}\"", Weekdays::short_name(day)));
             }
+            let stretches = periods.chunk_by(|one, next| one.end == next.start);
+            *periods = stretches.map(|stretch| stretch[0].start..stretch[stretch.len() - 1].end).collect();
         }
         if hours.week.iter().all(Vec::is_empty) {
             return Err("it has no hours".to_owned());
@@ -79,37 +78,35 @@ impl OpeningHours {
             .any(|period| (period.start..period.end).contains(&start) && is_on_grid(period))
     }
 
-    /// Whether the clinic is open throughout, within one day. Periods that touch count as one.
+    /// Whether the clinic is open throughout, within one day.
     pub fn cover(&self, wanted: Interval, zone: &Zone) -> bool {
-        let open_until = self.periods(zone.date(wanted.start), zone).fold(wanted.start, |open_until, period| {
-            if period.start <= open_until { open_until.max(period.end) } else { open_until }
+        self.periods(zone.date(wanted.start), zone).any(|open| open.start <= wanted.start && wanted.end <= open.end)
+    }
+
+    /// As `segunda-feira a sexta-feira, das 08:00 às 12:00 e das 13:00 às 18:00; sábado, das 08:00 às 12:00`.
+    pub(super) fn spoken(&self) -> String {
+        let days = Vec::from_iter(self.week.iter().enumerate());
+        let runs = days.chunk_by(|one, next| one.1 == next.1).filter(|run| !run[0].1.is_empty()).map(|run| {
+            let [first, last] = [run[0].0, run[run.len() - 1].0].map(Weekdays::spoken_name);
+            let days = match run.len() {
+                1 => first.to_owned(),
+                2 => format!("{first} e {last}"),
+                _ => format!("{first} a {last}"),
+            };
+            let periods = Vec::from_iter(run[0].1.iter().map(|period| show(period, " às ")));
+            format!("{days}, das {}", periods.join(" e das "))
         });
-        wanted.end <= open_until
+        Vec::from_iter(runs).join("; ")
     }
 }
 
 /// Day by day, in the form that [`OpeningHours::parse`] reads.
 impl fmt::Display for OpeningHours {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let time = |minutes: i64| format!("{:02}:{:02}", minutes / 60, minutes % 60);
         let days = self.week.iter().enumerate().filter(|(_, periods)| !periods.is_empty()).map(|(day, periods)| {
-            let periods =
-                Vec::from_iter(periods.iter().map(|period| format!("{}-{}", time(period.start), time(period.end))));
+            let periods = Vec::from_iter(periods.iter().map(|period| show(period, "-")));
             format!("{} {}", Weekdays::short_name(day), periods.join(","))
         });
         formatter.write_str(&Vec::from_iter(days).join("; "))
-    }
-}
-
-fn parse_period(text: &str) -> Result<Range<i64>, String> {
-    let minutes = |time: &str| match time.trim() {
-        "24:00" | "24h" => Some(MINUTES_A_DAY),
-        time => parse_time_of_day(time).map(|time| time.duration_since(Time::midnight()).as_mins()),
-    };
-    match text.split_once('-').and_then(|(start, end)| Some(minutes(start)?..minutes(end)?)) {
-        Some(period) if period.end == 0 && period.start < MINUTES_A_DAY => Ok(period.start..MINUTES_A_DAY),
-        Some(period) if period.start < period.end => Ok(period),
-        Some(_) => Err(format!("\"{}\" does not end after it starts", text.trim())),
-        None => Err(format!("\"{}\" is not a period such as 08:00-12:00 (a semicolon goes between days)", text.trim())),
     }
 }

@@ -3,13 +3,15 @@ use std::ops::Range;
 use jiff::{SignedDuration, civil::Date};
 
 use super::{closed::ClosedDays, hours::OpeningHours, title::Title};
-use crate::catalog::CatalogItem;
+use crate::{catalog::CatalogItem, values::fold};
 
 #[derive(Clone, Debug)]
 pub struct Professional {
     pub name: String,
     /// Their user in the clinic's system.
     pub user_id: Option<u64>,
+    /// The id of their own calendar, where the clinic's system has several.
+    pub calendar: Option<String>,
     pub(super) aliases: Vec<String>,
     /// The name and the aliases, as they are looked for in a title.
     pub(super) mentions: Vec<Title>,
@@ -22,6 +24,8 @@ pub struct Professional {
 #[derive(Clone, Debug)]
 pub struct Service {
     pub name: String,
+    /// What patients may call it. Results never show them.
+    pub(super) aliases: Vec<String>,
     pub(super) instructions: Option<String>,
     pub(super) mention: Title,
     pub(super) length: SignedDuration,
@@ -43,6 +47,7 @@ impl Professional {
         let user = self.user_id.map(|id| format!("user {id}, or ")).unwrap_or_default();
         let names = Vec::from_iter([&self.name].into_iter().chain(&self.aliases).map(|name| format!("\"{name}\"")));
         lines.push(format!("  Has the rows with {user}{} in the title.", names.join(" or ")));
+        lines.extend(self.calendar.as_ref().map(|id| format!("  Has all that is in the calendar {id}.")));
         let offers = |names: &Vec<String>| if names.is_empty() { "no service".to_owned() } else { names.join(", ") };
         lines.extend(self.services.as_ref().map(|names| format!("  Offers: {}.", offers(names))));
         lines.push(format!("  Away: {}.", self.away.describe_next(today)));
@@ -51,11 +56,16 @@ impl Professional {
 }
 
 impl Service {
+    pub(super) fn is_called(&self, given: &str) -> bool {
+        [&self.name].into_iter().chain(&self.aliases).any(|name| fold(name) == fold(given))
+    }
+
     pub(super) fn describe(&self) -> Vec<String> {
         let price = self.price.as_ref().map(|price| format!("  Price: {price}"));
         let instructions = self.instructions.as_ref().map(|text| format!("  Instructions: {text}"));
         let length = format!("{} takes {} minutes.", self.name, self.length.as_mins());
-        [length].into_iter().chain(price).chain(instructions).collect()
+        let aliases = (!self.aliases.is_empty()).then(|| format!("  Also called: {}", self.aliases.join(", ")));
+        [length].into_iter().chain(aliases).chain(price).chain(instructions).collect()
     }
 
     pub(super) fn item(&self) -> CatalogItem {

@@ -12,13 +12,14 @@ use super::{
     title::Title,
 };
 use crate::{
-    profile::{Mistake, ProfileFile},
+    profile::{Minutes, Mistake, ProfileFile},
     values::{fold, format_price, trim},
 };
 
 pub const SECTIONS: &[&str] = &["agenda", "professional", "service"];
 /// A name goes into a title of 255 characters, beside the patient's.
 const MAX_NAME_CHARACTERS: usize = 100;
+const QUOTE_EACH: &str = "; for several, give each its own quotes, as in [\"a\", \"b\"]";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -35,6 +36,8 @@ struct AgendaSection {
     national_holidays: Option<bool>,
     closed: Vec<Spanned<Value>>,
     longest_block_days: Option<u16>,
+    slot_minutes: Option<Spanned<Minutes>>,
+    all_day_events: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +47,7 @@ struct ProfessionalSection {
     #[serde(default)]
     aliases: Vec<Spanned<String>>,
     user_id: Option<Spanned<u64>>,
+    calendar: Option<Spanned<String>>,
     hours: Option<Spanned<String>>,
     #[serde(default)]
     away: Vec<Spanned<Value>>,
@@ -54,7 +58,9 @@ struct ProfessionalSection {
 #[serde(deny_unknown_fields)]
 struct ServiceSection {
     name: Spanned<String>,
-    minutes: Spanned<u16>,
+    #[serde(default)]
+    aliases: Vec<Spanned<String>>,
+    minutes: Spanned<Minutes>,
     price: Option<Spanned<Value>>,
     instructions: Option<String>,
 }
@@ -65,6 +71,16 @@ impl Practice {
         let Sections { agenda, professional, service } = file.read()?;
         self.has_profile = true;
         self.hours = read_hours(file, agenda.hours.as_ref())?.or(self.hours);
+        if let Some(minutes) = &agenda.slot_minutes {
+            self.slot = read_length(file, minutes)?;
+        }
+        if let Some(choice) = &agenda.all_day_events {
+            self.all_day_events_block = match fold(choice.as_ref()).replace(['_', '-'], " ").as_str() {
+                "block" => true,
+                "as marked" => false,
+                _ => return Err(file.mistake(choice.span(), "all_day_events must be \"block\" or \"as marked\"")),
+            };
+        }
         // Even with 0 days, an appointment that began earlier today still takes its time.
         self.look_back = days(agenda.longest_block_days.unwrap_or(USUAL_LONGEST_BLOCK_DAYS).max(1));
         add_days(file, &agenda.closed, &mut self.closed)?;
@@ -102,16 +118,16 @@ impl Practice {
 
     fn read_service(&self, file: &ProfileFile, section: &ServiceSection) -> Result<Service, Mistake> {
         let name = read_name(file, &section.name)?;
-        if self.services.iter().any(|other| fold(&other.name) == fold(&name)) {
-            return Err(file.mistake(section.name.span(), "another service has this name"));
-        }
-        if !(1..=1_440).contains(section.minutes.as_ref()) {
-            return Err(file.mistake(section.minutes.span(), "minutes must be from 1 to 1440"));
+        for given in [&section.name].into_iter().chain(&section.aliases) {
+            if self.services.iter().any(|other| other.is_called(given.as_ref())) {
+                return Err(file.mistake(given.span(), "another service has this name"));
+            }
         }
         Ok(Service {
             mention: Title::of(&name),
             name,
-            length: SignedDuration::from_mins((*section.minutes.as_ref()).into()),
+            aliases: read_aliases(file, &section.aliases)?,
+            length: read_length(file, &section.minutes)?,
             price: section.price.as_ref().map(|price| read_price(file, price)).transpose()?.flatten(),
             instructions: section.instructions.as_deref().and_then(unless_blank),
         })
@@ -131,11 +147,13 @@ impl Practice {
         let no_hours =
             || file.mistake(section.name.span(), format!("{name} has no hours; give hours here, or under [agenda]"));
         let service_named = |given: &Spanned<String>| {
-            let service = self.services.iter().find(|service| fold(&service.name) == fold(given.as_ref()));
-            let unknown = || file.mistake(given.span(), format!("no [[service]] is named \"{}\"", given.as_ref()));
+            let service = self.services.iter().find(|service| service.is_called(given.as_ref()));
+            let hint = if given.as_ref().contains(',') { QUOTE_EACH } else { "" };
+            let unknown =
+                || file.mistake(given.span(), format!("no [[service]] is named \"{}\"{hint}", given.as_ref()));
             service.map(|service| service.name.clone()).ok_or_else(unknown)
         };
-        let aliases = section.aliases.iter().map(|alias| read_name(file, alias)).collect::<Result<Vec<_>, _>>()?;
+        let aliases = read_aliases(file, &section.aliases)?;
         let mut away = ClosedDays::default();
         add_days(file, &section.away, &mut away)?;
         Ok(Professional {
@@ -143,10 +161,22 @@ impl Practice {
             services: section.services.as_ref().map(|names| names.iter().map(service_named).collect()).transpose()?,
             mentions: [&name].into_iter().chain(&aliases).map(|mention| Title::of(mention)).collect(),
             user_id: section.user_id.as_ref().map(|id| *id.as_ref()),
+            calendar: section.calendar.as_ref().map(|id| self.read_calendar(file, id)).transpose()?,
             name,
             aliases,
             away,
         })
+    }
+
+    fn read_calendar(&self, file: &ProfileFile, given: &Spanned<String>) -> Result<String, Mistake> {
+        let id = trim(given.as_ref());
+        if id.is_empty() || id.contains(|character: char| character.is_whitespace() || character == '/') {
+            return Err(file.mistake(given.span(), "give the calendar's id, which looks like an email address"));
+        }
+        if self.professionals.iter().flat_map(|other| &other.calendar).any(|other| other.eq_ignore_ascii_case(id)) {
+            return Err(file.mistake(given.span(), "another professional has this calendar"));
+        }
+        Ok(id.to_owned())
     }
 }
 
@@ -156,6 +186,20 @@ fn read_name(file: &ProfileFile, given: &Spanned<String>) -> Result<String, Mist
         return Err(file.mistake(given.span(), "a name must have a word, and at most 100 characters"));
     }
     Ok(name.to_owned())
+}
+
+fn read_aliases(file: &ProfileFile, given: &[Spanned<String>]) -> Result<Vec<String>, Mistake> {
+    if let Some(several) = given.iter().find(|alias| alias.as_ref().contains([',', ';'])) {
+        return Err(file.mistake(several.span(), format!("an alias has no comma or semicolon in it{QUOTE_EACH}")));
+    }
+    given.iter().map(|alias| read_name(file, alias)).collect()
+}
+
+fn read_length(file: &ProfileFile, given: &Spanned<Minutes>) -> Result<SignedDuration, Mistake> {
+    match given.as_ref() {
+        Minutes(minutes @ 1..=1_440) => Ok(SignedDuration::from_mins((*minutes).into())),
+        _ => Err(file.mistake(given.span(), "minutes must be from 1 to 1440")),
+    }
 }
 
 fn unless_blank(text: &str) -> Option<String> {

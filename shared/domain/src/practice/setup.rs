@@ -23,6 +23,8 @@ pub struct Practice {
     pub look_back: SignedDuration,
     /// With a profile, a visit has its service's length and begins on the grid of slots.
     pub has_profile: bool,
+    /// Whether an all-day event stops new bookings even when it is marked as free.
+    pub all_day_events_block: bool,
     pub(super) professionals: Vec<Professional>,
     pub(super) services: Vec<Service>,
     pub(super) hours: Option<OpeningHours>,
@@ -41,6 +43,7 @@ impl Practice {
             slot,
             look_back: days(USUAL_LONGEST_BLOCK_DAYS),
             has_profile: false,
+            all_day_events_block: true,
             professionals,
             services,
             hours,
@@ -73,11 +76,26 @@ impl Practice {
         let items = self.service_items();
         let picked = match (named, &items[..]) {
             (_, []) => return Ok(None),
-            (Some(name), _) => pick(&items, "service", name)?,
+            (Some(name), _) => return self.service_called(name, &items).map(Some),
             (None, [only]) => only,
             (None, _) => return Err(unclear("service", "é obrigatório nesta clínica", &items)),
         };
         Ok(self.service(&picked.name))
+    }
+
+    /// By a whole name or alias, else by a part of a name, else by a part of the aliases of only one.
+    fn service_called(&self, given: &str, items: &[CatalogItem]) -> Result<&Service, ToolError> {
+        if let Some(service) = self.services.iter().find(|service| service.is_called(given)) {
+            return Ok(service);
+        }
+        let fits = |name: &String| pick(&[CatalogItem::named(name)], "service", given).is_ok();
+        let by_name = self.services.iter().any(|service| fits(&service.name));
+        let by_alias = Vec::from_iter(self.services.iter().filter(|service| service.aliases.iter().any(fits)));
+        match by_alias[..] {
+            [only] if !by_name => Ok(only),
+            _ => pick(items, "service", given)
+                .map(|picked| &self.services[items.iter().take_while(|item| *item != picked).count()]),
+        }
     }
 
     pub fn professional(&self, name: &str) -> Option<&Professional> {

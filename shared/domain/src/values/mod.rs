@@ -1,6 +1,7 @@
 //! Values as people type them. Each has one parser, whose error never repeats the input.
 
 mod cpf;
+mod day;
 mod escapes;
 mod greeting;
 mod likeness;
@@ -16,6 +17,7 @@ mod weekdays;
 mod zone;
 
 pub use cpf::Cpf;
+pub(crate) use day::WrittenDay;
 pub use escapes::unescape;
 pub use greeting::greetings;
 pub use likeness::{Likeness, Proof};
@@ -23,6 +25,7 @@ pub use name::Name;
 pub use phone::Phone;
 pub use price::format_price;
 pub(crate) use spelling::{FormerSpelling, PARTICLES, Spelling};
+pub(crate) use text::is_dash;
 pub use text::{Problem, fold, is_digits, parse_integer, parse_text, trim, unquote};
 pub use time::{Interval, parse_date, parse_time_of_day};
 pub use weekdays::Weekdays;

@@ -12,7 +12,7 @@ const MOST_CHOICES: usize = 3;
 
 /// The words are plain in a name, and disguised in the ledger.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spelling(pub(super) Vec<Word>);
+pub(crate) struct Spelling(pub(super) Vec<Word>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Word {
@@ -34,7 +34,7 @@ pub(super) struct Word {
 
 /// A name as the ledger's format 2 first spelt it: each word that spaces and dots set apart, with its first letter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FormerSpelling(Vec<(String, String)>);
+pub(crate) struct FormerSpelling(Vec<(String, String)>);
 
 pub(super) fn is_apostrophe(character: char) -> bool {
     matches!(character, '\'' | '’' | '‘' | '‛' | '`' | '´' | 'ʼ' | 'ʻ' | 'ʹ' | '′' | '＇')

@@ -5,10 +5,23 @@ use jiff::{
     civil::{Date, Time},
 };
 
-use super::text::{Problem, fold, is_digits};
+use super::{
+    day::with_month_in_digits,
+    text::{Problem, fold, is_digits},
+};
 
 /// Wide enough for any birth or appointment, and narrow enough that date arithmetic never overflows.
 pub(super) const YEARS: RangeInclusive<i16> = 1900..=2999;
+
+/// What may follow a time, and the hours of the day that it may then be. Midnight by any other name is ambiguous.
+const PARTS_OF_THE_DAY: [(&str, RangeInclusive<i8>); 6] = [
+    ("am", 0..=11),
+    ("pm", 12..=23),
+    ("da madrugada", 0..=6),
+    ("da manha", 1..=11),
+    ("da tarde", 12..=19),
+    ("da noite", 18..=23),
+];
 
 /// From `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,9 +36,9 @@ impl Interval {
     }
 }
 
-/// Reads `1988-04-23` or `23/04/1988`. Workflows often append an ISO time, which is dropped.
+/// Reads `1988-04-23`, `23/04/1988` or `23 de abril de 1988`. Workflows often append an ISO time, which is dropped.
 pub fn parse_date(text: &str) -> Result<Date, Problem> {
-    match split_date(&fold(text)) {
+    match split_date(&with_month_in_digits(&fold(text))) {
         Some((date, rest)) if rest.is_empty() || text.parse::<Date>().is_ok() || text.parse::<Timestamp>().is_ok() => {
             Ok(date)
         }
@@ -33,8 +46,27 @@ pub fn parse_date(text: &str) -> Result<Date, Problem> {
     }
 }
 
-/// Reads `14:30`, `14:30:00`, `14h30` or `14h`, in lower case.
+/// Reads `14:30`, `14:30:00`, `14h30`, `as 14 horas`, `2h da tarde` or `2:00 pm`, folded.
 pub fn parse_time_of_day(text: &str) -> Option<Time> {
+    if let Some(time) = parse_clock(text) {
+        return Some(time);
+    }
+    let text = ["as ", "a ", "ao "].iter().find_map(|at| text.strip_prefix(at)).unwrap_or(text);
+    let rewordings = [(".m.", "m"), ("meio-dia", "12h"), ("meio dia", "12h"), ("minutos", "min"), (" min", "min")];
+    let text = rewordings.iter().fold(text.to_owned(), |text, (written, meant)| text.replace(written, meant));
+    let clock = |text: &str| {
+        let units = ["horas", "hora", "hrs", "hr", " h", "h e ", "h "];
+        parse_clock(&units.iter().fold(text.to_owned(), |text, unit| text.replace(unit, "h")))
+    };
+    let part = PARTS_OF_THE_DAY.iter().find_map(|(part, hours)| Some((text.strip_suffix(part)?.trim_end(), hours)));
+    let Some((text, hours)) = part else { return clock(&text) };
+    let time = clock(text).or_else(|| clock(&format!("{text}h")))?;
+    let of_twelve = Some(time.hour()).filter(|hour| (1..=12).contains(hour)).map(|hour| [hour % 12, hour % 12 + 12]);
+    let hour = of_twelve.unwrap_or([time.hour(); 2]).into_iter().find(|hour| hours.contains(hour))?;
+    time.with().hour(hour).build().ok()
+}
+
+fn parse_clock(text: &str) -> Option<Time> {
     let (hour, rest) = text.split_once([':', 'h'])?;
     let hour = number(hour, 1..=2)?;
     match rest.trim_end_matches("min").trim_end_matches(['h', 's']) {

@@ -6,12 +6,12 @@ use jiff::{
 };
 
 use super::{
+    day::with_month_in_digits,
     text::{Problem, fold},
     time::{YEARS, parse_date, parse_time_of_day, split_date},
+    weekdays::SPOKEN,
 };
 
-const WEEKDAYS: [&str; 7] =
-    ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"];
 const NOT_A_TIME: Problem = "deve ter data e hora que existam, como AAAA-MM-DDTHH:MM ou DD/MM/AAAA HH:MM";
 
 /// The clinic's time zone, in which times are read and shown.
@@ -44,20 +44,21 @@ impl Zone {
 
     fn parse_local(&self, text: &str) -> Result<Timestamp, Problem> {
         // An agent may hand back the `when` of a result.
-        let weekday = WEEKDAYS.iter().position(|weekday| text.starts_with(&fold(weekday)));
+        let weekday = SPOKEN.iter().position(|weekday| text.starts_with(&fold(weekday)));
         let text = if weekday.is_some() {
             text.trim_start_matches(|character: char| !character.is_ascii_digit())
         } else {
             text
         };
-        let (date, rest) = split_date(text).ok_or(NOT_A_TIME)?;
+        let text = with_month_in_digits(text);
+        let (date, rest) = split_date(&text).ok_or(NOT_A_TIME)?;
         if weekday.is_some_and(|weekday| weekday != date.weekday().to_monday_zero_offset() as usize) {
             return Err("tem um dia da semana que não é o dessa data");
         }
         if rest.is_empty() {
             return Err("tem só a data; informe também a hora");
         }
-        let time = rest.trim_start_matches([' ', 't', ',']).trim_start_matches("as ").trim_start_matches("- ");
+        let time = rest.trim_start_matches([' ', 't', ',']).trim_start_matches("- ");
         let local = date.to_datetime(parse_time_of_day(time).ok_or(NOT_A_TIME)?);
         let instant = self.0.to_ambiguous_timestamp(local).unambiguous();
         instant.map_err(|_| "cai na mudança do horário de verão; informe também o fuso, como -03:00")
@@ -94,7 +95,7 @@ impl Zone {
     /// As `quarta-feira, 14/03/2040 às 14:00`.
     pub fn spoken(&self, instant: Timestamp) -> String {
         let local = self.local(instant);
-        let weekday = WEEKDAYS[local.weekday().to_monday_zero_offset() as usize];
+        let weekday = SPOKEN[local.weekday().to_monday_zero_offset() as usize];
         format!("{weekday}, {}", local.strftime("%d/%m/%Y às %H:%M"))
     }
 

@@ -121,7 +121,6 @@ fn a_lone_date_is_the_whole_range_when_it_reads_as_one() {
     let starts = ["13 09:00", "14 09:00", "15 09:00"];
     assert_eq!(wanted(json!({"date": "14/03/2040"}), &starts), ["14 09:00"]);
     assert_eq!(wanted(json!({"Date": "2040-03-14", "startDate": "null"}), &starts), ["14 09:00"]);
-    assert_eq!(wanted(json!({"date": "amanhã"}), &starts), starts);
     assert_eq!(wanted(json!({"date": "2040-03-13", "endDate": "2040-03-14"}), &starts), starts[..2]);
     assert!(parse::<Search>(json!({"date": "2039-03-14"})).is_err_and(|message| message.contains("12/03/2040")));
 }

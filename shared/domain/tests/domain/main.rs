@@ -5,6 +5,8 @@ mod holidays;
 mod names;
 mod opening_hours;
 mod phones;
+mod profiles;
+mod searches;
 mod secrets;
 mod senders;
 mod stored_format;
@@ -13,6 +15,7 @@ mod times;
 mod titles;
 mod values;
 mod weekdays;
+mod written_hours;
 mod written_names;
 
 use proptest::test_runner::{Config, RngSeed};

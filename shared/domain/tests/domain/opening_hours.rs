@@ -44,7 +44,7 @@ fn a_mistake_is_named() {
         ("seg-sex", "has no hours"),
         ("seg 12:00-08:00", "does not end after it starts"),
         ("seg 08:00-25:00", "is not a period"),
-        ("seg 08:00-12:00, sab 08:00-12:00", "a semicolon goes between days"),
+        ("seg 08:00-12:00, sab", "\"sab\" has no hours"),
         ("seg-sex 08:00-12:00; qua 11:00-13:00", "overlap on \"qua\""),
         (";", "no hours"),
     ] {
@@ -75,7 +75,7 @@ fn closed_in(year: i16, text: &str) -> Vec<String> {
 fn closed_days_are_dates_ranges_and_days_of_every_year() {
     let text = "2040-03-14, 30/12/2039 a 01/01/2040; 29/02, 31/12 até 02/01, 05/05/2041";
     assert_eq!(closed_in(2040, text), ["01/01", "02/01", "29/02", "14/03", "31/12"]);
-    for wrong in ["31/02", "31/04/2040", "02/01/2041 a 01/01/2041", "26/12 a 04/01/2041", "natal"] {
+    for wrong in ["31/02", "31/04/2040", "02/01/2041 a 01/01/2041", "26/12/2040 a 04/01", "natal"] {
         assert!(ClosedDays::default().add(wrong).unwrap_err().contains(wrong));
     }
 }
