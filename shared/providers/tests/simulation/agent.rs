@@ -12,6 +12,8 @@ use crate::{
     world::World,
 };
 
+const SESSIONS: [&str; 6] = ["web:1", "web:2", "web:3", "web:4", "web:5", "web:6"];
+
 fn one_in(rng: &mut Rng, count: u8) -> bool {
     rng.u8(..count) == 0
 }
@@ -28,9 +30,9 @@ pub(crate) fn any_name_of(person: Who, rng: &mut Rng) -> &'static str {
 pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
     let (spots, setup) = (world.clinic.spots(), &world.setup);
     let can_be_served = |person: Who| match setup.provider {
-        Provider::Zpro => true,
-        Provider::Klingo if !setup.registers => person.is_known,
-        Provider::Klingo | Provider::Clinicall => person.phone.national().is_some(),
+        Provider::Zpro | Provider::Google => true,
+        Provider::Klingo | Provider::Feegow if !setup.registers => person.is_known,
+        Provider::Klingo | Provider::Feegow | Provider::Clinicall => person.phone.national().is_some(),
     };
     let patient = Some(world.anyone(rng)).filter(|person| can_be_served(person)).unwrap_or_else(|| world.anyone(rng));
     let mut ask = Ask::plain(Tool::Agendar, patient, spots[rng.usize(..spots.len())]);
@@ -57,6 +59,7 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
         _ => chat,
     };
     let sender = match rng.u8(..10) {
+        _ if !setup.names_senders => Sender::default(),
         0 if ask.tool == Tool::Agendar || setup.takes_two_facts => Sender::default(),
         1 | 2 => Sender { phone: None, ..chat },
         3..=5 => Sender { id: None, ..chat },
@@ -64,6 +67,19 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
     };
     let plan = [None, None, Some(ACTIVE_PLAN), Some(SELF_PAY_PLAN)][rng.usize(..4)];
     reword(Ask { sender, plan, additional: one_in(rng, 4), ..ask }, rng)
+}
+
+/// A booking of each spare time, by one chat or by a new web session for each.
+pub(crate) fn hoard(world: &World, rng: &mut Rng) -> Vec<Ask> {
+    let (patient, changes_session) = (world.anyone(rng), rng.bool());
+    Vec::from_iter(world.clinic.spare_spots().into_iter().zip(SESSIONS).map(|(spot, session)| {
+        let sender = match world.setup.names_senders {
+            true if changes_session => Sender { phone: None, id: Some(session) },
+            true => patient.sender(),
+            false => Sender::default(),
+        };
+        Ask { sender, typed_phone: Some(patient.phone), ..Ask::plain(Tool::Agendar, patient, spot) }
+    }))
 }
 
 /// The same wish from the same chat, in other words.

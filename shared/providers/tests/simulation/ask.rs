@@ -1,17 +1,22 @@
 //! One tool call: what it is really about, and what it says.
 
 use agenda_domain::{Context, Tool};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::{
-    clinic::Spot,
+    clinic::{Holder, Spot},
     people::{Mention, Phone, Sender, Who},
+    writing::Pen,
 };
+
+const CHAT_WITH_NO_SENDER_LASTS: SignedDuration = SignedDuration::from_hours(2);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ask {
     /// Its place among the schedule's calls.
     pub number: usize,
+    pub began: Timestamp,
     pub tool: Tool,
     /// Whom it is really about, whatever it says.
     pub patient: Who,
@@ -35,6 +40,7 @@ impl Ask {
     pub(crate) fn plain(tool: Tool, patient: Who, spot: Spot) -> Self {
         Self {
             number: 0,
+            began: Timestamp::UNIX_EPOCH,
             tool,
             patient,
             sender: patient.sender(),
@@ -55,6 +61,25 @@ impl Ask {
         self.typed_phone.or(self.sender.phone)
     }
 
+    /// Whether this call is taken to come from whoever made that booking.
+    pub(crate) fn is_from_the_sender_of(&self, booking: &Self) -> bool {
+        self.sender.is(booking.sender) || self.may_continue(booking) && self.patient == booking.patient
+    }
+
+    /// Neither names a sender, and they are near enough in time to be one chat.
+    pub(crate) fn may_continue(&self, other: &Self) -> bool {
+        !self.sender.is_known()
+            && !other.sender.is_known()
+            && self.began.duration_since(other.began).abs() < CHAT_WITH_NO_SENDER_LASTS
+    }
+
+    /// A booking that names its sender needs more than a phone for a chart that is not on the sender's own.
+    pub(crate) fn may_open(&self, chart: Holder) -> bool {
+        !self.sender.is_known()
+            || self.sender.is_on(chart.phone)
+            || self.gives_name && (self.gives_birth_date || self.cpf.is_some())
+    }
+
     pub(crate) fn mention(&self) -> Mention {
         Mention { name: self.name, phone: self.phone(), sender: self.sender }
     }
@@ -68,16 +93,16 @@ impl Ask {
         }
     }
 
-    /// All but the spot, which each provider names in its own way. A tool ignores what it does not declare.
-    pub(crate) fn arguments(&self, name: String) -> Value {
-        let name = if self.style.is_multiple_of(3) { name.to_uppercase() } else { name };
+    /// All but the spot and the id, which each provider names in its own way. A tool ignores what it does not declare.
+    pub(crate) fn arguments(&self, pen: Pen) -> Value {
         // From abroad, bare digits may be the sender's own number.
-        let phone_style =
-            if self.sender.phone.is_some_and(|phone| phone.national().is_none()) { 3 } else { self.style };
+        let is_abroad = self.sender.phone.is_some_and(|phone| phone.national().is_none());
+        let phone_pen = if is_abroad { Pen { style: 3, ..pen } } else { pen };
         json!({
-            "appointmentId": self.id,
-            "patientName": self.gives_name.then_some(name),
-            "patientPhone": self.typed_phone.map(|phone| phone.written(phone_style)),
+            // A model makes one up.
+            "patient": self.style.is_multiple_of(7).then(|| json!({"id": (self.style % 4 + 1).to_string()})),
+            "patientName": self.gives_name.then(|| pen.name(self.name)),
+            "patientPhone": self.typed_phone.map(|phone| phone_pen.phone(phone)),
             "patientDocument": self.cpf,
             "patientBirthDate": self.gives_birth_date.then_some(self.patient.born),
             "patientSex": "F",

@@ -13,8 +13,9 @@ use tokio::time::sleep;
 
 use crate::{
     ask::Ask,
-    clinic::{Act, Holder, Provider, SETTLE_SECONDS, Spot},
+    clinic::{Act, Holder, Provider, Spot},
     entry::Entry,
+    limits::Limit,
     people::Who,
     report::Promise::{AllWorksOnceFaultsEnd, NoHoldIsLeft},
     stage::Stage,
@@ -23,8 +24,6 @@ use crate::{
 
 /// Past every deadline and settle time, and Klingo's ten-minute holds.
 const UNTIL_CALM: Duration = Duration::from_secs(15 * 60);
-/// For a rate limit to refill, and a booking that a lagging search did not show to settle.
-const BETWEEN_CALLS: Duration = Duration::from_secs(SETTLE_SECONDS + 1);
 
 const MOST_TRIES_TO_REGISTER: usize = 5;
 
@@ -53,23 +52,23 @@ impl Stage {
         }
     }
 
-    async fn must(&self, ask: Ask, excuse: impl Fn(&Value) -> bool) -> bool {
-        sleep(BETWEEN_CALLS).await;
+    async fn must(&self, ask: Ask, excuse: impl Fn(&Value) -> Option<Limit>) -> bool {
+        // For a rate limit to refill, and a booking that a lagging search did not show to settle.
+        let settle = Duration::from_secs(self.world().setup.settle_seconds + 1);
+        sleep(settle).await;
         let result = self.call(ask).await.expect("nothing crashes in the calm");
         let mut world = self.world();
         let ask = world.calls[world.calls.len() - 1].ask;
-        world.require(
-            result["success"] == true || excuse(&result["error"]["code"]),
-            AllWorksOnceFaultsEnd,
-            &ask,
-            &result,
-        );
+        if result["success"] != true {
+            world.breach(AllWorksOnceFaultsEnd, &ask, &result, excuse(&result["error"]["code"]));
+        }
         result["success"] == true
     }
 
     /// Only an operator can settle a registration whose reply was lost.
     async fn resolve_registrations(&self) {
         let (store, now) = (&*self.chaos.store, self.world().now());
+        let settle = SignedDuration::from_secs(self.world().setup.settle_seconds as i64);
         for claim in pending(store, now).await.unwrap().claims {
             let id = {
                 let world = self.world();
@@ -79,9 +78,7 @@ impl Stage {
             if claim.intent.action == Action::Register {
                 let found = id
                     .map_or(Resolution::NeverLanded, |id| Resolution::Stands { appointment_id: Some(id.to_string()) });
-                resolve(store, &claim.owner, found, SignedDuration::from_secs(SETTLE_SECONDS as i64), now)
-                    .await
-                    .unwrap();
+                resolve(store, &claim.owner, found, settle, now).await.unwrap();
                 self.world().report.count("operator resolves");
             }
         }
@@ -91,12 +88,7 @@ impl Stage {
     async fn serve_what_stands(&self, rng: &mut Rng) {
         let (setup, standing) = {
             let world = self.world();
-            (
-                world.setup,
-                Vec::from_iter(
-                    world.standing().filter(|entry| world.has_digits_of_two_countries(entry).is_none()).copied(),
-                ),
-            )
+            (world.setup, Vec::from_iter(world.standing().copied()))
         };
         for entry in standing.iter().filter(|entry| entry.holder.phone == Some(entry.holder.person.phone)) {
             let tool = [Tool::ConsultarAgendamentos, Tool::Confirmar, Tool::Cancelar][rng.usize(..3)];
@@ -106,7 +98,8 @@ impl Stage {
                     gives_name: false,
                     ..Ask::plain(tool, entry.holder.person, entry.row.spot)
                 };
-                self.must(ask, |_| false).await;
+                let excuse = self.world().has_digits_of_two_countries(entry);
+                self.must(ask, |_| excuse).await;
             }
         }
     }
@@ -119,15 +112,22 @@ impl Stage {
         };
         let can_register = setup.registers && patient.phone.national().is_some();
         match charts.iter().find(|chart| chart.person == patient) {
-            _ if setup.provider == Provider::Zpro => true,
+            _ if setup.provider.is_a_calendar() => true,
             Some(chart) => chart.phone == Some(patient.phone),
             None => {
                 let ask = Ask::plain(Tool::Cadastrar, patient, spot);
                 let is_a_try = |call: &&Call| {
-                    call.ask.tool == Tool::Cadastrar && call.made_a_claim && call.ask.is_counted_with(&ask)
+                    call.ask.tool == Tool::Cadastrar
+                        && call.made_a_claim
+                        && (call.ask.sender.is(ask.sender) || call.ask.phone() == ask.phone())
                 };
                 let has_used_its_tries = self.world().calls.iter().filter(is_a_try).count() >= MOST_TRIES_TO_REGISTER;
-                can_register && self.must(ask, |code| code == "LIMIT_REACHED" && has_used_its_tries).await
+                can_register
+                    && self
+                        .must(ask, |code| {
+                            (code == "LIMIT_REACHED" && has_used_its_tries).then_some(Limit::TriesAreUsedUp)
+                        })
+                        .await
             }
         }
     }
@@ -156,10 +156,13 @@ impl Stage {
             let for_others = world
                 .calls
                 .iter()
-                .filter(|call| call.ask.tool == Tool::Agendar && call.ask.is_counted_with(&ask) && call.made_a_claim);
+                .filter(|call| call.ask.tool == Tool::Agendar && call.ask.sender.is(ask.sender) && call.made_a_claim);
             let others = for_others.count();
-            world.setup.provider == Provider::Klingo && world.setup.rules.is_some_and(|rules| others >= rules.cap)
+            world.setup.provider == Provider::Klingo && others >= world.setup.rules.cap
         };
-        self.must(ask, |code| code == "LIMIT_REACHED" && cannot_follow_its_count).await;
+        self.must(ask, |code| {
+            (code == "LIMIT_REACHED" && cannot_follow_its_count).then_some(Limit::CancelledElsewhereStillCounts)
+        })
+        .await;
     }
 }

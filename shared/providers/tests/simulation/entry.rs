@@ -5,7 +5,7 @@ use agenda_domain::Tool;
 use crate::{
     ask::Ask,
     clinic::{Holder, Row, Setup, Spot},
-    people::{Mention, Sender},
+    people::{Mention, Sender, are_equal},
 };
 
 #[derive(Clone, Copy)]
@@ -26,9 +26,11 @@ pub(crate) struct Entry {
     pub edited_before_it_was_recorded: bool,
     /// What stood on it when a call last gave it its time, which is what the ledger remembers.
     pub placed_as: Holder,
+    /// Staff moved it before that.
+    pub moved_before_it_was_recorded: bool,
     /// Staff have at some time given it a name that is not alike to that one.
     pub was_renamed: bool,
-    /// And another phone with it, or they gave it to somebody else.
+    /// Or another phone and a name that is not equal, or they gave it to somebody else.
     pub was_given_away: bool,
 }
 
@@ -43,6 +45,7 @@ impl Entry {
             written_by: None,
             staff_version: 0,
             edited_before_it_was_recorded: false,
+            moved_before_it_was_recorded: false,
             placed_as: holder,
             was_renamed: false,
             was_given_away: false,
@@ -73,18 +76,24 @@ impl Entry {
         Mention { name, phone, sender: Sender::default() }
     }
 
-    pub(crate) fn is_the_senders(&self, sender: Sender) -> bool {
-        sender.is_on(self.holder.phone) || self.patients_booking().is_some_and(|booking| booking.sender.is(sender))
+    pub(crate) fn is_the_senders(&self, ask: &Ask) -> bool {
+        ask.sender.is_on(self.holder.phone)
+            || self.patients_booking().is_some_and(|booking| ask.is_from_the_sender_of(&booking))
+    }
+
+    /// Whether a booking with no sender may be told its id and times.
+    fn is_named_by(&self, ask: &Ask) -> bool {
+        ask.phone() == self.holder.phone && (ask.phone().is_some() || are_equal(ask.name, self.holder.name))
     }
 
     /// Whether this call may learn of it, or change it.
     pub(crate) fn is_open_to(&self, ask: &Ask, setup: &Setup) -> bool {
         if ask.tool == Tool::Agendar {
-            return !ask.sender.is_known() || self.is_the_senders(ask.sender);
+            return self.is_the_senders(ask) || !ask.sender.is_known() && self.is_named_by(ask);
         }
         let knows_second_fact = match self.row.chart {
             Some(chart) => ask.gives_birth_date && ask.patient == chart.person,
-            None => ask.gives_name && ask.name == self.holder.name,
+            None => ask.gives_name && are_equal(ask.name, self.holder.name) && !self.row.is_named_by_its_title,
         };
         let has_two_facts = knows_second_fact && ask.typed_phone.is_some() && ask.typed_phone == self.holder.phone;
         ask.sender.is_on(self.holder.phone)

@@ -1,7 +1,8 @@
 //! Seeded schedules of patients, strangers, staff, faults and crashes, through the real tools and ledger on a virtual
 //! clock. `docs/ledger.md` says what they vary and what they check.
 //!
-//! `SCHEDULES` sets how many run, and `FIRST_SEED` where they start. A failure names its seeds, and tells one's story.
+//! `SCHEDULES` sets how many run, and `FIRST_SEED` where they start. A failure names its seeds, and tells one's story,
+//! as a run of one schedule always does.
 
 mod agent;
 mod ask;
@@ -21,10 +22,11 @@ mod stage;
 mod stored_keys;
 mod support;
 mod world;
+mod writing;
 
 use std::{collections::BTreeMap, ops::Range, thread};
 
-use report::{Promise, Report};
+use report::{Harm, Promise, Report};
 use sabotage::Sabotage;
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -62,10 +64,22 @@ fn run_all(seeds: Range<u64>) -> (Report, BTreeMap<Promise, Vec<u64>>) {
 fn the_promise_holds_under_every_schedule() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SCHEDULES", 100));
     let (Report { events, excused, .. }, failed) = run_all(first..first + count);
-    println!("{count} schedules: {events:#?}\nExcused by a known limit: {excused:#?}");
+    println!("{count} schedules: {events:#?}");
+    for (harm, heading) in [(Harm::WrongResult, "a wrong result"), (Harm::Leak, "a leak")] {
+        println!("Schedules in which a known limit excused {heading}:");
+        for ((_, limit), times) in excused.iter().filter(|((its, _), _)| *its == harm) {
+            println!("    {limit:?}: {times} (at most {})", limit.ceiling(harm, count));
+        }
+    }
+    if count == 1 {
+        println!("{}", story(first));
+    }
     if let Some(seed) = failed.values().flatten().min() {
         panic!("seed {seed}:\n{}\nThe seeds that break each promise: {failed:?}", story(*seed));
     }
+    let too_often =
+        Vec::from_iter(excused.iter().filter(|((harm, limit), times)| **times > limit.ceiling(*harm, count)));
+    assert!(too_often.is_empty(), "these limits were met more often than their ceilings allow: {too_often:?}");
 }
 
 #[test]

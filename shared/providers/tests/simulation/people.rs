@@ -9,7 +9,7 @@ use crate::clinic::Holder;
 pub(crate) struct Phone(pub &'static str);
 
 pub(crate) struct Person {
-    /// The full name first. Each is the one before it, shortened.
+    /// The full name first, and the first name last. All are alike.
     pub names: &'static [&'static str],
     /// It is alike to none of the names.
     pub nickname: Option<&'static str>,
@@ -76,14 +76,14 @@ pub(crate) const ALICE: Person = Person {
     is_known: true,
 };
 pub(crate) const LUIZA: Person = Person {
-    names: &["Maria Luiza Simulada Rangel", "Maria Luiza Rangel", "Maria Luiza", "Maria"],
+    names: &["Maria Luiza Simulada Rangel", "Maria Luiza Rangel", "Maria Luisa Rangel", "Maria Luiza", "Maria"],
     nickname: Some("Malu Rangel"),
     cpf: "22453832301",
     born: date(2012, 8, 22),
     ..ALICE
 };
 pub(crate) const RUBENS: Person = Person {
-    names: &["Rubens Simulado Vilela", "Rubens Vilela", "Rubens"],
+    names: &["Rubens Simulado Vilela", "Rubens Vilela", "Rubens Villela", "Rubens"],
     nickname: None,
     phone: Phone("5555981234506"),
     chat: "70060006@lid",
@@ -100,7 +100,7 @@ pub(crate) const RUBENS_FILHO: Person = Person {
     ..RUBENS
 };
 pub(crate) const DALVA: Person = Person {
-    names: &["Dalva Simulada Seixas", "Dalva Seixas", "Dalva"],
+    names: &["Dalva Simulada D'Ávila", "Dalva D'Ávila", "Dalva D’Ávila", "Dalva Davila", "Dalva"],
     nickname: None,
     phone: Phone("5531981234508"),
     chat: "instagram:7008",
@@ -118,6 +118,11 @@ pub(crate) const MISTYPED_CPF: &str = "40560865678";
 
 pub(crate) fn are_alike(one: &str, other: &str) -> bool {
     one == other || PEOPLE.iter().any(|person| person.names.contains(&one) && person.names.contains(&other))
+}
+
+/// They differ at most in an apostrophe.
+pub(crate) fn are_equal(one: &str, other: &str) -> bool {
+    one == other || [one, other].iter().all(|name| DALVA.names[1..4].contains(name))
 }
 
 impl Person {
@@ -156,16 +161,6 @@ impl Phone {
     pub(crate) fn digits(self) -> &'static str {
         self.national().unwrap_or(self.0)
     }
-
-    /// One of the ways in which people write it. Only a Brazilian number is ever written with no plus sign.
-    pub(crate) fn written(self, style: u8) -> String {
-        match (self.national(), style % 4) {
-            (Some(national), 0) => national.to_owned(),
-            (Some(national), 1) => format!("({}) {}", &national[..2], &national[2..]),
-            (Some(national), 2) => format!("55{}{}", &national[..2], &national[3..]),
-            _ => format!("+{}", self.0),
-        }
-    }
 }
 
 impl Sender {
@@ -190,13 +185,14 @@ impl Mention {
     /// Whether a row could be the one that a booking with these words made.
     pub(crate) fn may_be_written_as(self, row: Holder) -> bool {
         are_alike(self.name, row.name) && self.phone.map(Phone::digits) == row.phone.map(Phone::digits)
-            || self.name == row.name && self.phone.zip(row.phone).is_none()
+            || are_equal(self.name, row.name) && self.phone.zip(row.phone).is_none()
     }
+
     /// Whether the manual takes this later call and the `other` for one patient, where there are no charts.
     pub(crate) fn is_tied_to(self, other: Self) -> bool {
         let same_phone = self.phone.zip(other.phone).map(|(mine, theirs)| mine == theirs);
         are_alike(self.name, other.name)
             && (same_phone == Some(true) || self.sender.is(other.sender) || self.sender.is_on(other.phone))
-            || self.name == other.name && same_phone.is_none()
+            || are_equal(self.name, other.name) && same_phone.is_none()
     }
 }

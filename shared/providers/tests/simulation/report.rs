@@ -7,11 +7,14 @@ use crate::{ask::Ask, limits::Limit, world::World};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Promise {
     NobodyHasTwoAppointmentsAtOneTime,
+    StaffsEditIsKept,
     NoChairHasTwoPatients,
     AWriteIsWhatWasAskedFor,
     AWriteIsForItsPatient,
     NobodyChangesAnothersAppointment,
     NobodyLearnsOfAnothersAppointment,
+    NobodyLearnsOfAnothersChart,
+    NoStrangersContactIsLinked,
     WhatIsToldIsTrue,
     AListLeavesNothingOut,
     UnchangedWroteNothing,
@@ -31,10 +34,32 @@ pub(crate) enum Promise {
     ExpiredRecordsAreFreed,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Harm {
+    WrongResult,
+    /// Somebody saw or changed what is another's.
+    Leak,
+}
+
+impl Promise {
+    fn harm(self) -> Harm {
+        match self {
+            Self::NobodyChangesAnothersAppointment
+            | Self::NobodyLearnsOfAnothersAppointment
+            | Self::NobodyLearnsOfAnothersChart
+            | Self::NoStrangersContactIsLinked
+            | Self::NoStrangersSessionIsUsed
+            | Self::TheLedgerNamesNobody => Harm::Leak,
+            _ => Harm::WrongResult,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Report {
     pub broken: Vec<Promise>,
-    pub excused: BTreeMap<Limit, u64>,
+    /// In how many schedules each limit excused each harm.
+    pub excused: BTreeMap<(Harm, Limit), u64>,
     pub events: BTreeMap<String, u64>,
     /// Kept only when a schedule is run again to be shown.
     pub trace: Option<Vec<String>>,
@@ -62,7 +87,7 @@ impl World {
     /// Reports that this call broke a promise, unless a known limit excuses it.
     pub(crate) fn breach(&mut self, promise: Promise, ask: &Ask, about: impl Debug, excuse: Option<Limit>) {
         match excuse {
-            Some(limit) => *self.report.excused.entry(limit).or_default() += 1,
+            Some(limit) => drop(self.report.excused.insert((promise.harm(), limit), 1)),
             None => self.report.broken.push(promise),
         }
         let verdict = if excuse.is_some() { "excused" } else { "BROKEN" };

@@ -6,18 +6,19 @@ use agenda_domain::{
 };
 use agenda_providers::Reply;
 use fastrand::Rng;
-use http::{Method, Request};
+use http::{Method, Request, header::IF_MATCH};
 use jiff::Timestamp;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     ask::Ask,
     clinic::{Act, Provider},
     entry::Entry,
-    people::are_alike,
+    people::{Sender, are_alike},
     report::{Promise, Report},
     schedule,
     world::World,
+    writing::Pen,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +47,20 @@ pub(crate) enum Sabotage {
     PlanIsForgotten,
     /// A cancelled row reads as pending.
     CancelledLooksPending,
+    /// A write to Google is sent with no `If-Match`.
+    WritesAreUnconditional,
+    /// The ledger is in memory.
+    RestartForgetsTheLedger,
+    /// A booking sees an empty agenda.
+    AgendaIsNotRead,
+    NoQuestion,
+    NoCap,
+    /// A call with no sender is answered as if it had given the patient's phone.
+    NameAndTimeAreEnough,
+    /// A stranger is answered as if they had given the chart's name and birth date.
+    PhoneOpensAChart,
+    /// The search for contacts gives every one of them the number that was asked for.
+    AnyContactIdIsSent,
 }
 
 impl Sabotage {
@@ -56,39 +71,74 @@ impl Sabotage {
                 Some(Provider::Zpro)
             }
             Self::LostRegistrationIsForgotten | Self::LoginIsBelieved | Self::PlanIsForgotten => Some(Provider::Klingo),
+            Self::AgendaIsNotRead | Self::NameAndTimeAreEnough | Self::AnyContactIdIsSent => Some(Provider::Zpro),
+            Self::PhoneOpensAChart => Some(Provider::Klingo),
+            Self::WritesAreUnconditional => Some(Provider::Google),
             _ => None,
         }
     }
 
-    pub(crate) fn spell(self, name: &str) -> String {
-        if self == Self::OnlyEqualNames { name.replace([' ', '.'], "") } else { name.to_owned() }
+    /// It must be caught in a clinic that has only the required settings.
+    pub(crate) fn is_an_old_default(self) -> bool {
+        use Sabotage::*;
+        matches!(
+            self,
+            RestartForgetsTheLedger
+                | AgendaIsNotRead
+                | NoQuestion
+                | NoCap
+                | NameAndTimeAreEnough
+                | PhoneOpensAChart
+                | AnyContactIdIsSent
+        )
+    }
+
+    pub(crate) fn tamper_with_variables(self, mut variables: Vec<(&str, String)>) -> Vec<(&str, String)> {
+        variables.extend((self == Self::NoCap).then(|| ("CLINIC_PROFILE", "on".to_owned())));
+        variables
+    }
+
+    pub(crate) fn tamper_with_profile(self, profile: Option<String>) -> Option<String> {
+        if self == Self::NoCap {
+            Some(format!("[rules]\nper_sender = 20\n{}", profile.unwrap_or_default()))
+        } else {
+            profile
+        }
+    }
+
+    pub(crate) fn tamper_with_request(self, request: &Request<Vec<u8>>) -> Option<Request<Vec<u8>>> {
+        let mut request = (self == Self::WritesAreUnconditional).then(|| request.clone())?;
+        request.headers_mut().remove(IF_MATCH);
+        Some(request)
+    }
+
+    pub(crate) fn pen(self, style: u8) -> Pen {
+        Pen { style, joins_words: self == Self::OnlyEqualNames }
     }
 
     /// The call as the tools get it.
     pub(crate) fn tamper_with_call(self, ask: Ask) -> (Ask, Context) {
-        if self == Self::AgendarIgnoresTheSender && ask.tool == Tool::Agendar {
-            let context = Context { patient_phone: None, sender_id: None, ..ask.context() };
-            return (Ask { typed_phone: ask.phone(), ..ask }, context);
-        }
-        (ask, ask.context())
-    }
-
-    pub(crate) fn tamper_with_record(self, record: &mut Record, now: Timestamp) {
-        let claims = &mut record.claims;
-        match self {
-            Self::TakeOverOverdue => claims.retain(|claim| claim.state != State::InFlight || now < claim.ends_at),
-            Self::SendersDoNotTakeTurns => claims.retain(|claim| {
-                claim.state != State::InFlight || claim.intent.locks.iter().all(|lock| lock.kind != Kind::Sender)
-            }),
-            Self::LostRegistrationIsForgotten => {
-                claims.retain(|claim| claim.intent.action != Action::Register || claim.state != State::Unknown);
+        let sent = match self {
+            Self::AgendarIgnoresTheSender if ask.tool == Tool::Agendar => {
+                Ask { typed_phone: ask.phone(), sender: Sender::default(), ..ask }
             }
-            Self::PlanIsForgotten => claims.iter_mut().for_each(|claim| claim.intent.plan_id = None),
-            _ => {}
-        }
+            Self::NoQuestion => Ask { additional: true, ..ask },
+            Self::NameAndTimeAreEnough if !ask.sender.is_known() => {
+                Ask { typed_phone: ask.typed_phone.or(Some(ask.patient.phone)), ..ask }
+            }
+            Self::PhoneOpensAChart => Ask { gives_name: true, gives_birth_date: true, ..ask },
+            _ => ask,
+        };
+        (sent, sent.context())
     }
 
-    pub(crate) fn tamper_with_reply(self, world: &World, request: &Request<Vec<u8>>, mut reply: Reply) -> Reply {
+    pub(crate) fn tamper_with_reply(
+        self,
+        world: &World,
+        number: usize,
+        request: &Request<Vec<u8>>,
+        mut reply: Reply,
+    ) -> Reply {
         let (reads, body) = (request.method() == Method::GET, reply.body.as_mut().unwrap());
         match self {
             Self::RenamedIsAbsent if reads => {
@@ -96,9 +146,15 @@ impl Sabotage {
                 let is_renamed =
                     |entry: &&Entry| entry.booking.is_some_and(|ask| !are_alike(ask.name, entry.holder.name));
                 for entry in world.agenda().iter().filter(is_renamed) {
-                    clinic.act(Act::Remove(entry.row.id), &str::to_owned, &mut Rng::with_seed(0));
+                    clinic.act(Act::Remove(entry.row.id), Pen::PLAIN, &mut Rng::with_seed(0));
                 }
                 return clinic.answer(request, world.now()).into();
+            }
+            Self::AgendaIsNotRead if reads && !world.calls[number].sent_its_write => *body = "[]".into(),
+            Self::AnyContactIdIsSent if request.uri().path().ends_with("/contacts/search") => {
+                let asked = world.calls[number].ask.phone().map(|phone| phone.0);
+                let contacts = Vec::from_iter((1..=4).map(|id| json!({"id": id, "number": asked})));
+                *body = json!({"success": true, "data": contacts}).to_string().into();
             }
             Self::CancelledLooksPending if reads => {
                 *body = String::from_utf8_lossy(body).replace("cancelled", "pending").into();
@@ -116,6 +172,26 @@ impl Sabotage {
 }
 
 impl World {
+    pub(crate) fn tamper_with_record(&self, record: &mut Record, now: Timestamp) {
+        let claims = &mut record.claims;
+        match self.sabotage {
+            Sabotage::TakeOverOverdue => claims.retain(|claim| claim.state != State::InFlight || now < claim.ends_at),
+            Sabotage::SendersDoNotTakeTurns => claims.retain(|claim| {
+                claim.state != State::InFlight || claim.intent.locks.iter().all(|lock| lock.kind != Kind::Sender)
+            }),
+            Sabotage::LostRegistrationIsForgotten => {
+                claims.retain(|claim| claim.intent.action != Action::Register || claim.state != State::Unknown);
+            }
+            Sabotage::PlanIsForgotten => claims.iter_mut().for_each(|claim| claim.intent.plan_id = None),
+            Sabotage::RestartForgetsTheLedger => claims.retain(|claim| {
+                self.claims
+                    .get(&claim.owner)
+                    .is_none_or(|maker| *maker >= self.calls_before_restart || self.calls[*maker].until.is_none())
+            }),
+            _ => {}
+        }
+    }
+
     /// The reply that a change would get if it were made.
     pub(crate) fn believed_reply(&self, request: &Request<Vec<u8>>) -> Option<Reply> {
         (self.sabotage == Sabotage::ChangeIsBelieved && request.uri().path().contains("/update/"))
@@ -155,4 +231,12 @@ caught! {
     believing_any_login_is_caught: LoginIsBelieved breaks NoStrangersSessionIsUsed from 1,
     a_move_that_drops_the_plan_is_caught: PlanIsForgotten breaks AMoveKeepsThePlan from 8,
     confirming_a_cancelled_appointment_is_caught: CancelledLooksPending breaks NothingCancelledIsRevived from 28,
+    a_ledger_that_a_restart_forgets_is_caught: RestartForgetsTheLedger breaks NobodyHasTwoAppointmentsAtOneTime from 0,
+    doubling_what_staff_booked_is_caught: AgendaIsNotRead breaks NobodyHasTwoAppointmentsAtOneTime from 0,
+    giving_one_time_to_two_patients_is_caught: AgendaIsNotRead breaks NoChairHasTwoPatients from 0,
+    a_default_with_no_question_is_caught: NoQuestion breaks ASecondBookingIsAskedAbout from 0,
+    a_default_with_no_cap_is_caught: NoCap breaks TheCapHolds from 0,
+    answering_a_name_and_a_time_is_caught: NameAndTimeAreEnough breaks NobodyLearnsOfAnothersAppointment from 0,
+    opening_a_chart_by_its_phone_alone_is_caught: PhoneOpensAChart breaks NobodyLearnsOfAnothersChart from 0,
+    sending_an_invented_contact_id_is_caught: AnyContactIdIsSent breaks NoStrangersContactIsLinked from 0,
 }

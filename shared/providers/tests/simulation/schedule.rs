@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tokio::{task::JoinSet, time::sleep};
 
 use crate::{
-    agent::{improvise, react, twin},
+    agent::{hoard, improvise, react, twin},
     checks::check_what_is_kept,
     clinic::SETTLE_SECONDS,
     report::Report,
@@ -17,23 +17,26 @@ use crate::{
 };
 
 const MOST_TRIES: usize = 4;
+/// Well past the two hours that a chat with no sender is taken to last.
+const UNTIL_LATER: Duration = Duration::from_secs(4 * 3_600);
 
 pub(crate) fn run(seed: u64, sabotage: Sabotage, report: Report) -> Report {
     on_virtual_clock(async {
         let mut world = World::new(seed, sabotage, report);
         let (mut rng, setup, fault_rate) = (world.rng.fork(), world.setup, world.fault_rate);
         world.trace(format_args!("{setup:?}, with a fault rate of {fault_rate}"));
-        let profile = if setup.rules.is_some() { "a" } else { "no" };
-        world.report.count(&format!("{:?} with {profile} profile", setup.provider));
+        let settings = match (setup.is_bare, setup.has_profile) {
+            (true, _) => "only the required settings",
+            (false, true) => "a profile",
+            (false, false) => "no profile",
+        };
+        world.report.count(&format!("{:?} with {settings}", setup.provider));
         let (stage, has_staff) = (Arc::new(Stage::new(world)), rng.u8(..4) > 0);
-        let mut actors = JoinSet::new();
-        for _ in 0..rng.u8(2..=4) {
-            actors.spawn(stage.clone().agent(has_staff, rng.fork()));
+        stage.bustle(rng.u8(2..=4), has_staff, &mut rng).await;
+        if rng.u8(..if setup.names_senders { 8 } else { 2 }) == 0 {
+            sleep(UNTIL_LATER).await;
+            stage.bustle(1, has_staff, &mut rng).await;
         }
-        if has_staff {
-            actors.spawn(stage.clone().staff(rng.fork()));
-        }
-        actors.join_all().await;
         stage.calm(&mut rng).await;
         let now = stage.world().now();
         check_what_is_kept(&stage.chaos.store, now).await(&mut stage.world());
@@ -47,6 +50,28 @@ async fn pause(rng: &mut Rng) {
 }
 
 impl Stage {
+    async fn bustle(self: &Arc<Self>, agents: u8, has_staff: bool, rng: &mut Rng) {
+        let mut actors = JoinSet::new();
+        for _ in 0..agents {
+            actors.spawn(self.clone().agent(has_staff, rng.fork()));
+        }
+        if has_staff {
+            actors.spawn(self.clone().staff(rng.fork()));
+        }
+        if rng.u8(..10) == 0 {
+            actors.spawn(self.clone().hoarder(rng.fork()));
+        }
+        actors.join_all().await;
+    }
+
+    async fn hoarder(self: Arc<Self>, mut rng: Rng) {
+        let asks = hoard(&self.world(), &mut rng);
+        for ask in asks {
+            self.call(ask).await;
+            pause(&mut rng).await;
+        }
+    }
+
     async fn agent(self: Arc<Self>, has_staff: bool, mut rng: Rng) {
         for _ in 0..rng.u8(3..=5) {
             let wish = improvise(&self.world(), &mut rng);

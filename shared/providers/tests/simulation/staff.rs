@@ -4,9 +4,9 @@ use fastrand::Rng;
 
 use crate::{
     agent::any_name_of,
-    clinic::{Act, Holder, Provider, Spot},
+    clinic::{Act, Holder, Spot},
     entry::Entry,
-    people::{Who, are_alike},
+    people::{Who, are_alike, are_equal},
     world::{Call, World},
 };
 
@@ -49,6 +49,7 @@ impl World {
             Act::Book(holder, spot) => (0, holder.person, spot),
             Act::Move(id, spot) if entry(id).row.spot == spot => return true,
             Act::Move(id, spot) => (id, entry(id).holder.person, spot),
+            Act::Rewrite { from, to, .. } if from == to => return true,
             Act::Rewrite { id, to, .. } => (id, to.person, entry(id).row.spot),
             Act::Cancel(_) | Act::Remove(_) => return false,
             // What Klingo does with a write to a pre-registration that has just been closed is not known.
@@ -58,28 +59,23 @@ impl World {
             }
         };
         self.standing().filter(|other| other.row.id != id).any(|other| {
-            self.setup.excludes(spot, other.row.spot)
-                || other.holder.person == person && self.setup.is_one_time(spot, other.row.spot)
+            self.setup.excludes(spot, other.row.spot) || other.holder.person == person && spot.overlaps(other.row.spot)
         })
     }
 
     pub(crate) fn staff(&mut self, act: Act) {
         let (sabotage, version) = (self.sabotage, self.version());
         self.trace(format_args!("staff: {act:?}"));
-        self.clinic.act(act, &|name| sabotage.spell(name), &mut self.rng);
-        self.record(|world, old, new| match act {
+        self.clinic.act(act, sabotage.pen(self.rng.u8(..)), &mut self.rng);
+        let rewritten = match act {
+            Act::Rewrite { id, .. } if self.setup.provider.is_a_calendar() => Some(id),
+            _ => None,
+        };
+        self.record(rewritten, |world, old, new| match act {
+            Act::Rewrite { to, .. } if rewritten.is_some() => world.as_edited(old, Entry { holder: to, ..new }),
             Act::Book(holder, _) => world.as_edited(None, Entry::new(new.row, new.row.chart.unwrap_or(holder))),
             _ => world.as_edited(old, new),
         });
-        // A row with no chart does not show whose it is, so only the act tells.
-        if let (Act::Rewrite { id, from, to }, Provider::Zpro) = (act, self.setup.provider)
-            && from != to
-        {
-            let rewritten = |old: &Entry| {
-                if old.row.id == id { self.as_edited(Some(old), Entry { holder: to, ..*old }) } else { *old }
-            };
-            self.history.push(self.agenda().iter().map(rewritten).collect());
-        }
         if self.version() > version || matches!(act, Act::Complete(_)) {
             self.report.count(match act {
                 Act::Book(..) => "staff book",
@@ -97,13 +93,18 @@ impl World {
         let keeps_its_place = old.is_some_and(|old| old.stands() && old.is(&new) && old.row.spot == new.row.spot);
         let is_renamed = !are_alike(new.holder.name, new.placed_as.name);
         let is_anothers = old.is_some_and(|old| !old.is(&new) || !old.stands());
+        let is_unrecorded = new.written_by.is_some_and(|number| self.calls[number].recorded.is_none());
+        let is_moved = old.is_some_and(|old| old.row.spot != new.row.spot);
+        let has_another_phone = new.holder.phone != new.placed_as.phone;
         Entry {
+            moved_before_it_was_recorded: new.moved_before_it_was_recorded || is_unrecorded && is_moved,
             was_renamed: new.was_renamed || is_renamed,
-            was_given_away: new.was_given_away || is_anothers || is_renamed && new.holder.phone != new.placed_as.phone,
+            was_given_away: new.was_given_away
+                || is_anothers
+                || has_another_phone && !are_equal(new.holder.name, new.placed_as.name),
             placed_by: new.placed_by.filter(|_| keeps_its_place),
             staff_version: self.version() + 1,
-            edited_before_it_was_recorded: new.edited_before_it_was_recorded
-                || new.written_by.is_some_and(|number| self.calls[number].recorded.is_none()),
+            edited_before_it_was_recorded: new.edited_before_it_was_recorded || is_unrecorded,
             ..new
         }
     }

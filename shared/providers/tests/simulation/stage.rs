@@ -18,7 +18,7 @@ use crate::{
     ask::Ask,
     faults::{CALL, Chaos},
     report::Promise,
-    support::{secret, settings},
+    support::{only_these_settings, secret},
     world::World,
 };
 
@@ -32,10 +32,10 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(world: World) -> Self {
-        let variables = world.setup.variables();
+        let variables = world.sabotage.tamper_with_variables(world.setup.variables());
         let variables = Vec::from_iter(variables.iter().map(|(name, value)| (*name, value.as_str())));
-        let ((offer, token), profile) =
-            (settings(world.clinic.variables(), &variables), world.setup.profile(&*world.clinic));
+        let (offer, token) = only_these_settings(world.clinic.variables(), &variables);
+        let profile = world.sabotage.tamper_with_profile(world.setup.profile(&*world.clinic));
         let chaos = Arc::new(Chaos { world: Arc::new(Mutex::new(world)), store: Arc::default() });
         let processes = [offer.clone(), offer].map(|offer| {
             let ledger = Ledger::new(chaos.clone(), secret("ledger-key"), offer.settings.settle);
@@ -55,7 +55,8 @@ impl Stage {
             let mut world = self.world();
             let ask = world.begin(ask);
             let (sent, context) = world.sabotage.tamper_with_call(ask);
-            let mut arguments = sent.arguments(world.sabotage.spell(ask.name));
+            let mut arguments = sent.arguments(world.sabotage.pen(ask.style));
+            arguments["appointmentId"] = world.clinic.id_text(ask.id).into();
             let Value::Object(spot) = world.clinic.arguments_for(ask.spot) else { unreachable!() };
             arguments.as_object_mut().unwrap().extend(spot);
             (ask, ToolRequest { tool: ask.tool.name().to_owned(), arguments, context }, world.now())

@@ -37,9 +37,13 @@ pub(crate) fn secret(text: &str) -> Secret {
     Secret::new("secret", SecretString::from(text))
 }
 
-/// The settings and the token that reach a simulator.
-pub(crate) fn settings(mut variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Offer, String) {
-    let more = [("CLINIC_ID", "simulada"), ("SELF_SERVICE", "on")].iter().chain(more);
+/// The settings, with self-service on, and the token that reach a simulator.
+pub(crate) fn settings(variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Offer, String) {
+    only_these_settings(variables, &[&[("SELF_SERVICE", "on")], more].concat())
+}
+
+pub(crate) fn only_these_settings(mut variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Offer, String) {
+    let more = [("CLINIC_ID", "simulada")].iter().chain(more);
     variables.extend(more.map(|(name, value)| (name.to_string(), value.to_string())));
     let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
     let token = variables[offer.vendor.token_variable].clone();

@@ -17,6 +17,12 @@ use crate::{
     sabotage::Sabotage,
 };
 
+/// Each as often as it has cases to show.
+const PROVIDERS: [Provider; 6] = {
+    use Provider::*;
+    [Zpro, Zpro, Zpro, Klingo, Klingo, Clinicall]
+};
+
 pub(crate) struct World {
     pub rng: Rng,
     pub setup: Setup,
@@ -25,6 +31,8 @@ pub(crate) struct World {
     /// The chance of a fault at each step.
     pub fault_rate: f32,
     pub ledger_is_down_until: Instant,
+    /// How many calls had begun at the last crash.
+    pub calls_before_restart: usize,
     pub sabotage: Sabotage,
     pub report: Report,
     /// Each version of the agenda.
@@ -41,11 +49,16 @@ pub(crate) struct Call {
     pub since: usize,
     /// And when it answered or crashed.
     pub until: Option<usize>,
+    /// And when it last read the provider before it sent its write.
+    pub read_version: usize,
     pub made_a_claim: bool,
+    pub sent_its_write: bool,
     pub wrote: bool,
     pub said_unchanged: bool,
     /// One of its reads of the provider failed.
     pub was_blind: bool,
+    /// One got a 200 that was no answer.
+    pub read_an_unknown_shape: bool,
     /// How many of them the provider itself refused, for its rate limit or a session that had ended.
     pub refused_reads: u8,
     /// Its write was sent, and got no answer that told what became of it.
@@ -76,15 +89,19 @@ pub(crate) struct Moment {
 impl World {
     pub(crate) fn new(seed: u64, sabotage: Sabotage, report: Report) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let any =
-            [Provider::Zpro, Provider::Zpro, Provider::Zpro, Provider::Klingo, Provider::Klingo, Provider::Clinicall];
-        let setup = Setup::draw(sabotage.provider().unwrap_or(any[rng.usize(..any.len())]), &mut rng);
+        let provider = sabotage.provider().unwrap_or(PROVIDERS[rng.usize(..PROVIDERS.len())]);
+        let setup = if sabotage.is_an_old_default() {
+            Setup::bare(provider, &mut rng)
+        } else {
+            Setup::draw(provider, &mut rng)
+        };
         let first = rng.usize(..PEOPLE.len());
         Self {
             clinic: clinic::draw(&setup, &mut rng),
             cast: [0, 1, 2].map(|next| &PEOPLE[(first + next) % PEOPLE.len()]),
             fault_rate: [0.0, 0.03, 0.1, 0.1, 0.25, 0.25][rng.usize(..6)],
             ledger_is_down_until: Instant::now(),
+            calls_before_restart: 0,
             history: vec![Vec::new()],
             calls: Vec::new(),
             claims: BTreeMap::new(),
@@ -129,15 +146,18 @@ impl World {
     }
 
     pub(crate) fn begin(&mut self, ask: Ask) -> Ask {
-        let ask = Ask { number: self.calls.len(), ..ask };
+        let ask = Ask { number: self.calls.len(), began: self.now(), ..ask };
         self.calls.push(Call {
             ask,
             since: self.version(),
             until: None,
+            read_version: self.version(),
             made_a_claim: false,
+            sent_its_write: false,
             wrote: false,
             said_unchanged: false,
             was_blind: false,
+            read_an_unknown_shape: false,
             refused_reads: 0,
             lost_its_reply: false,
             was_accepted: false,
@@ -154,29 +174,38 @@ impl World {
     pub(crate) fn land(&mut self, number: usize, request: &http::Request<Vec<u8>>, writes: bool) -> Reply {
         let (ask, now) = (self.calls[number].ask, self.now());
         self.check_session(&ask, request);
+        if !writes && !self.calls[number].sent_its_write {
+            self.calls[number].read_version = self.version();
+        }
         let charts_before = (writes && ask.tool == Tool::Cadastrar).then(|| self.clinic.charts());
         let reply = Reply::from(self.clinic.answer(request, now));
-        self.trace(format_args!("#{number} {} {} {}", request.method(), request.uri().path(), reply.status));
+        self.trace(format_args!("#{number} {} {} {}", request.method(), request.uri(), reply.status));
         if let Some(before) = charts_before {
             self.check_registration(&ask, &before);
-        } else if writes && self.record(|world, old, new| world.as_written(&ask, old, new)) {
+        } else if writes && self.record(None, |world, old, new| world.as_written(&ask, old, new)) {
             self.check_write(&ask);
         }
         reply
     }
 
     /// Adds a version if the provider's rows have changed. `amend` adds the truth to each that is new or changed.
-    pub(crate) fn record(&mut self, amend: impl Fn(&Self, Option<&Entry>, Entry) -> Entry) -> bool {
+    /// A row with no chart does not show whose it is, so one that was `rewritten` counts as changed.
+    pub(crate) fn record(
+        &mut self,
+        rewritten: Option<u64>,
+        amend: impl Fn(&Self, Option<&Entry>, Entry) -> Entry,
+    ) -> bool {
         let before = self.agenda();
         let after =
             Vec::from_iter(self.clinic.rows().into_iter().map(
                 |row| match before.iter().find(|old| old.row.id == row.id) {
-                    Some(old) if old.row == row => *old,
+                    Some(old) if old.row == row && rewritten != Some(row.id) => *old,
                     Some(old) => amend(self, Some(old), Entry { row, holder: row.chart.unwrap_or(old.holder), ..*old }),
                     None => amend(self, None, Entry::new(row, row.chart.unwrap_or(Holder::of(self.cast[0])))),
                 },
             ));
-        let has_changed = !after.iter().map(|entry| entry.row).eq(before.iter().map(|entry| entry.row));
+        let has_changed =
+            rewritten.is_some() || !after.iter().map(|entry| entry.row).eq(before.iter().map(|entry| entry.row));
         if has_changed {
             self.trace(format_args!("agenda: {after:#?}"));
             self.history.push(after);

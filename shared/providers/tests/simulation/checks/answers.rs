@@ -4,24 +4,31 @@ use agenda_domain::Tool;
 use serde_json::Value;
 
 use crate::{
-    ask::Ask, entry::Entry, limits::Limit, people::are_alike, report::Promise::*, support::minute_of, world::World,
+    ask::Ask, clinic::Clinic, entry::Entry, limits::Limit, people::are_alike, report::Promise::*, support::minute_of,
+    world::World,
 };
+
+const BARE_FIELDS: [&str; 5] = ["id", "status", "startAt", "endAt", "when"];
 
 /// An appointment in an answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shown {
     pub id: Option<u64>,
     pub start: Option<i16>,
+    /// It tells more than its id, status and times.
+    pub has_details: bool,
 }
 
 impl Shown {
-    fn read(appointment: &Value) -> Self {
+    fn read(appointment: &Value, clinic: &dyn Clinic) -> Self {
         let start = appointment["startAt"].as_str().map(|start| minute_of(start.parse().unwrap()));
-        Self { id: appointment["id"].as_str().map(|id| id.parse().unwrap()), start }
+        let has_details =
+            appointment.as_object().into_iter().flatten().any(|(key, _)| !BARE_FIELDS.contains(&key.as_str()));
+        Self { id: appointment["id"].as_str().map(|id| clinic.id_of(id)), start, has_details }
     }
 
-    fn all(appointments: &Value) -> Vec<Self> {
-        appointments.as_array().into_iter().flatten().map(Self::read).collect()
+    fn all(appointments: &Value, clinic: &dyn Clinic) -> Vec<Self> {
+        appointments.as_array().into_iter().flatten().map(|appointment| Self::read(appointment, clinic)).collect()
     }
 
     fn is(self, entry: &Entry) -> bool {
@@ -39,7 +46,7 @@ impl World {
         };
         self.report.count(&format!("{} {verdict}", ask.tool.name()));
         let said = if result["success"] == true { &result["message"] } else { &result["error"]["message"] };
-        let shown = Shown::read(&result["appointment"]);
+        let shown = Shown::read(&result["appointment"], &*self.clinic);
         self.trace(format_args!("#{} answers {verdict} {shown:?} {:.100}", ask.number, said.as_str().unwrap()));
         match ask.tool {
             _ if result["success"] != true => self.check_refusal(ask, &result["error"]),
@@ -48,7 +55,7 @@ impl World {
                 let has_a_chart = self.clinic.charts().iter().any(|chart| chart.person == ask.patient);
                 self.require(has_a_chart, WhatIsToldIsTrue, ask, "there is no chart");
             }
-            Tool::ConsultarAgendamentos => self.check_list(ask, &Shown::all(&result["appointments"])),
+            Tool::ConsultarAgendamentos => self.check_list(ask, &Shown::all(&result["appointments"], &*self.clinic)),
             Tool::Cancelar => self.check_cancelled(ask),
             Tool::Confirmar => {
                 self.check_shown(ask, |entry| entry.row.id == ask.id && entry.stands() && entry.row.confirmed)
@@ -67,7 +74,45 @@ impl World {
                     return self.breach(WhatIsToldIsTrue, ask, shown, Some(Limit::LostReplyFindsAnothersRow));
                 }
                 self.check_shown(ask, |entry| shown.is(entry) && is_as_asked(entry));
+                if ask.tool == Tool::Agendar
+                    && !ask.sender.is_known()
+                    && result["duplicate"] == true
+                    && shown.has_details
+                {
+                    self.check_details(ask, shown);
+                }
             }
+        }
+    }
+
+    /// With no sender, only the chat that booked it is told more than its times.
+    fn check_details(&mut self, ask: &Ask, shown: Shown) {
+        let versions = Vec::from_iter(self.history.iter().flatten().filter(|entry| shown.is(entry)).copied());
+        if !versions.iter().any(|entry| entry.is_the_senders(ask)) {
+            let excuse = versions.iter().find_map(|entry| self.seems_the_senders(ask, entry));
+            self.breach(NobodyLearnsOfAnothersAppointment, ask, shown, excuse);
+        }
+    }
+
+    /// These refusals say that a phone is a patient's, or that she has an appointment.
+    fn check_what_a_code_tells(&mut self, ask: &Ask, error: &Value) {
+        let code = error["code"].as_str().unwrap();
+        if ["PATIENT_MISMATCH", "PATIENT_AMBIGUOUS"].contains(&code)
+            && ask.sender.is_known()
+            && !self.setup.provider.is_a_calendar()
+        {
+            let is_own =
+                ask.sender.is_on(ask.phone()) || ask.sender.is_on(Some(ask.patient.phone)) && ask.cpf.is_some();
+            self.require(is_own, NobodyLearnsOfAnothersChart, ask, code);
+        }
+        if code == "ALREADY_BOOKED" && !ask.sender.is_known() {
+            let is_this_chat = self.calls.iter().any(|call| call.made_a_claim && ask.may_continue(&call.ask));
+            self.require(
+                is_this_chat && error["appointments"].is_null(),
+                NobodyLearnsOfAnothersAppointment,
+                ask,
+                error,
+            );
         }
     }
 
@@ -145,8 +190,10 @@ impl World {
             let excuse = accepted.iter().find_map(|other| self.is_taken_for_the_same_call(ask, other));
             self.breach(WhatIsToldIsTrue, ask, &accepted, excuse);
         }
-        let may_hear = accepted.iter().any(|other| self.may_hear_of(ask, other));
-        self.require(may_hear, NobodyLearnsOfAnothersAppointment, ask, accepted);
+        if !accepted.iter().any(|other| self.may_hear_of(ask, other)) {
+            let excuse = accepted.iter().find_map(|other| self.seems_the_same_chat(ask, other));
+            self.breach(NobodyLearnsOfAnothersAppointment, ask, accepted, excuse);
+        }
     }
 
     fn check_refusal(&mut self, ask: &Ask, error: &Value) {
@@ -156,7 +203,10 @@ impl World {
                 self.breach(UnchangedWroteNothing, ask, error, self.staff_took_its_row(ask));
             }
         }
-        for shown in Shown::all(&error["appointments"]) {
+        if ask.tool == Tool::Agendar {
+            self.check_what_a_code_tells(ask, error);
+        }
+        for shown in Shown::all(&error["appointments"], &*self.clinic) {
             self.check_shown(ask, |entry| shown.is(entry));
         }
         if let Some(earlier) = error["reference"].as_str().map(|reference| self.calls[self.claims[reference]].ask)
@@ -167,7 +217,12 @@ impl World {
                     [earlier.id, ask.id].contains(&entry.row.id) || entry.written_by == Some(earlier.number)
                 })
             });
-            self.breach(NobodyLearnsOfAnothersAppointment, ask, earlier, excuse);
+            self.breach(
+                NobodyLearnsOfAnothersAppointment,
+                ask,
+                earlier,
+                excuse.or(self.seems_the_same_chat(ask, &earlier)),
+            );
         }
         let message = error["message"].as_str().unwrap();
         if ask.tool == Tool::Agendar
@@ -204,9 +259,9 @@ impl World {
                 && entry.is_open_to(ask, &self.setup)
         });
         match (ask.tool, earlier.tool) {
-            _ if ask.sender.is(earlier.sender) || ask.number == earlier.number => true,
+            _ if ask.is_from_the_sender_of(earlier) || ask.number == earlier.number => true,
             (Tool::Cadastrar, _) => (ask.patient, ask.phone()) == (earlier.patient, earlier.phone()),
-            (Tool::Agendar, _) if !ask.sender.is_known() => true,
+            (Tool::Agendar, _) if !ask.sender.is_known() && is_on_typed_phone => true,
             (_, Tool::Agendar) if is_on_senders_phone => true,
             _ if ask.tool != Tool::Agendar && (has_two_facts && is_on_typed_phone || is_at_its_own_time) => true,
             _ => self.history.iter().flatten().filter(is_about).any(|entry| entry.is_open_to(ask, &self.setup)),

@@ -2,7 +2,13 @@
 
 use agenda_domain::Tool;
 
-use crate::{ask::Ask, clinic::Holder, entry::Entry, report::Promise::*, world::World};
+use crate::{
+    ask::Ask,
+    clinic::{Holder, Provider},
+    entry::Entry,
+    report::Promise::*,
+    world::World,
+};
 
 impl World {
     /// For the version of the agenda that this call's request has just made.
@@ -40,12 +46,15 @@ impl World {
             }
             return;
         }
+        if self.setup.provider == Provider::Google {
+            self.require(old.staff_version <= self.calls[ask.number].read_version, StaffsEditIsKept, ask, old);
+        }
         if !old.is_open_to(ask, &self.setup) {
-            let excuse = self.staff_raced(ask, old).or_else(|| self.seems_the_senders(ask, old));
+            let excuse = self.overwrote_staff(ask, old).or_else(|| self.seems_the_senders(ask, old));
             self.breach(NobodyChangesAnothersAppointment, ask, old, excuse);
         }
         if !old.stands() && new.is_some_and(Entry::stands) {
-            self.breach(NothingCancelledIsRevived, ask, old, self.staff_raced(ask, old));
+            self.breach(NothingCancelledIsRevived, ask, old, self.overwrote_staff(ask, old));
         }
         let is_as_asked = |new: &Entry| match ask.tool {
             Tool::Cancelar => !new.stands() && new.row.spot == old.row.spot,
@@ -57,7 +66,7 @@ impl World {
 
     fn check_room_for(&mut self, ask: &Ask, new: &Entry) {
         for other in Vec::from_iter(self.standing().filter(|other| other.row.id != new.row.id).copied()) {
-            if other.holder.person == new.holder.person && self.setup.is_one_time(new.row.spot, other.row.spot) {
+            if other.holder.person == new.holder.person && new.row.spot.overlaps(other.row.spot) {
                 let excuse = self.is_doubled_within_limits(ask, new, &other);
                 self.breach(NobodyHasTwoAppointmentsAtOneTime, ask, other, excuse);
             } else if self.setup.excludes(new.row.spot, other.row.spot) {
@@ -71,13 +80,22 @@ impl World {
             self.breach(AWriteIsForItsPatient, ask, new, self.is_taken_for_the_patient(ask, new));
         }
         self.require(new.row.spot.minutes == ask.spot.minutes, AWriteIsWhatWasAskedFor, ask, new);
+        self.require(
+            new.row.contact.is_none_or(|phone| Some(phone) == ask.phone()),
+            NoStrangersContactIsLinked,
+            ask,
+            new,
+        );
+        if let Some(chart) = new.row.chart {
+            self.require(ask.may_open(chart), NobodyLearnsOfAnothersChart, ask, new);
+        }
         self.check_rules(ask, new);
     }
 
     fn check_move(&mut self, ask: &Ask, old: &Entry, new: &Entry, before: &[Entry]) {
         let stood = before.iter().filter(|entry| entry.stands()).count();
         if !old.stands() || self.standing().count() != stood || new.holder.person != old.holder.person {
-            self.breach(AMoveLeavesOneAppointment, ask, old, self.staff_raced(ask, old));
+            self.breach(AMoveLeavesOneAppointment, ask, old, self.overwrote_staff(ask, old));
         }
         self.require(new.row.spot.minutes == old.row.spot.minutes, AWriteIsWhatWasAskedFor, ask, new);
         let has_plans = new.row.chart.is_some();

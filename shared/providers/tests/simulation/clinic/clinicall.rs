@@ -14,6 +14,7 @@ use crate::{
     ask::Ask,
     people::{PEOPLE, Who},
     support::{DAY, minute},
+    writing::Pen,
 };
 
 const DOCTORS: [u64; 2] = [701, 702];
@@ -60,6 +61,12 @@ impl Clinic for ClinicallClinic {
         &SPOTS
     }
 
+    fn spare_spots(&self) -> Vec<Spot> {
+        let later =
+            [(11, 30, 0), (15, 0, 0), (18, 0, 1)].map(|(hour, minute, chair)| Spot::at(hour, minute, Some(chair)));
+        [&SPOTS[1..], &later].concat()
+    }
+
     fn arguments_for(&self, spot: Spot) -> Value {
         let slot = format!("{}|{}|{}", row_at(spot), minute(spot.start.into()), DOCTORS[spot.chair.unwrap()]);
         json!({"slotId": slot, "planId": null})
@@ -71,16 +78,13 @@ impl Clinic for ClinicallClinic {
 
     fn rows(&self) -> Vec<Row> {
         Vec::from_iter(self.0.appointments().map(|row| Row {
-            id: row.id,
-            spot: Spot::of(row.time, DOCTORS.iter().position(|id| *id == row.doctor_id)),
             cancelled: row.cancelled,
-            confirmed: false,
-            plan: None,
             chart: records().find(|(id, _)| Some(*id) == row.patient_id).map(|(_, person)| Holder::of(person)),
+            ..Row::new(row.id, Spot::of(row.time, DOCTORS.iter().position(|id| *id == row.doctor_id)))
         }))
     }
 
-    fn act(&mut self, act: Act, _: &dyn Fn(&str) -> String, _: &mut Rng) {
+    fn act(&mut self, act: Act, _: Pen, _: &mut Rng) {
         let agenda = &mut self.0;
         match act {
             Act::Book(holder, spot) => agenda.book(row_at(spot), record_of(holder.person)),

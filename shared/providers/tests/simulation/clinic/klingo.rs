@@ -14,6 +14,7 @@ use crate::{
     ask::Ask,
     people::{PEOPLE, Person, STRANGER, Who},
     support::DAY,
+    writing::Pen,
 };
 
 /// Each with their procedure.
@@ -69,6 +70,12 @@ impl Clinic for KlingoClinic {
         &SPOTS
     }
 
+    fn spare_spots(&self) -> Vec<Spot> {
+        let later =
+            [(11, 30, 0), (15, 0, 0), (16, 30, 1)].map(|(hour, minute, chair)| Spot::at(hour, minute, Some(chair)));
+        [&SPOTS[1..], &later].concat()
+    }
+
     fn arguments_for(&self, spot: Spot) -> Value {
         json!({"slotId": slot(spot), "specialtyId": DOCTORS[spot.chair.unwrap()].1})
     }
@@ -80,17 +87,19 @@ impl Clinic for KlingoClinic {
     /// A stranger's voucher is left out: the use of their session has been reported.
     fn rows(&self) -> Vec<Row> {
         let rows = self.agenda.vouchers().map(|voucher| Row {
-            id: voucher.id,
-            spot: Spot::of(voucher.slot.time, DOCTORS.iter().position(|(id, _)| *id == voucher.slot.doctor_id)),
             cancelled: voucher.cancelled,
             confirmed: voucher.is_confirmed(),
             plan: voucher.plan_id,
             chart: self.agenda.person(voucher.account).and_then(holder),
+            ..Row::new(
+                voucher.id,
+                Spot::of(voucher.slot.time, DOCTORS.iter().position(|(id, _)| *id == voucher.slot.doctor_id)),
+            )
         });
         rows.filter(|row| row.chart.is_some()).collect()
     }
 
-    fn act(&mut self, act: Act, _: &dyn Fn(&str) -> String, rng: &mut Rng) {
+    fn act(&mut self, act: Act, _: Pen, rng: &mut Rng) {
         match act {
             Act::Book(holder, spot) => {
                 if let Some(account) = self.account_of(holder.person) {
@@ -114,6 +123,10 @@ impl Clinic for KlingoClinic {
 
     fn fork(&self) -> Box<dyn Clinic> {
         Box::new(self.clone())
+    }
+
+    fn shows_our_reference(&self) -> bool {
+        self.agenda.lists_external_ids
     }
 
     fn charts(&self) -> Vec<Holder> {

@@ -1,7 +1,8 @@
-//! The three simulated providers behind one face.
+//! The simulated providers behind one face.
 
 mod clinicall;
 mod klingo;
+mod practice;
 mod setup;
 mod zpro;
 
@@ -16,6 +17,7 @@ pub(crate) use setup::{SETTLE_SECONDS, Setup};
 use crate::{
     ask::Ask,
     people::{Phone, Who},
+    writing::Pen,
 };
 
 const URL: &str = "http://127.0.0.1";
@@ -25,6 +27,8 @@ pub(crate) enum Provider {
     Zpro,
     Klingo,
     Clinicall,
+    Google,
+    Feegow,
 }
 
 /// A place in the agenda of the one day on which everything is booked.
@@ -47,6 +51,10 @@ pub(crate) struct Row {
     pub plan: Option<u64>,
     /// Where the provider has charts.
     pub chart: Option<Holder>,
+    /// The phone of the WhatsApp contact that it is linked to.
+    pub contact: Option<Phone>,
+    /// No field of its own holds the patient's name.
+    pub is_named_by_its_title: bool,
 }
 
 /// Whose an appointment or a chart really is, and the name and phone that stand on it.
@@ -78,12 +86,15 @@ pub(crate) trait Clinic: Send {
     fn variables(&self) -> BTreeMap<String, String>;
 
     /// The provider's own sections of the profile.
-    fn profile(&self) -> &'static str {
-        ""
+    fn profile(&self) -> String {
+        String::new()
     }
 
     /// Few, so that patients collide.
     fn spots(&self) -> &'static [Spot];
+
+    /// At least as many as the default cap, for a chat that books all it can.
+    fn spare_spots(&self) -> Vec<Spot>;
 
     /// The arguments that ask for a spot.
     fn arguments_for(&self, spot: Spot) -> Value;
@@ -92,10 +103,24 @@ pub(crate) trait Clinic: Send {
 
     fn rows(&self) -> Vec<Row>;
 
-    /// Does nothing where this provider's staff cannot do that. `spell` gives a name as it is typed.
-    fn act(&mut self, act: Act, spell: &dyn Fn(&str) -> String, rng: &mut Rng);
+    /// Does nothing where this provider's staff cannot do that.
+    fn act(&mut self, act: Act, pen: Pen, rng: &mut Rng);
 
     fn fork(&self) -> Box<dyn Clinic>;
+
+    /// The row's id as the tools give it.
+    fn id_text(&self, id: u64) -> String {
+        id.to_string()
+    }
+
+    fn id_of(&self, text: &str) -> u64 {
+        text.parse().unwrap()
+    }
+
+    /// Whether a row that we made shows which of our writes made it.
+    fn shows_our_reference(&self) -> bool {
+        false
+    }
 
     /// One for each record that the clinic made of a patient. A pre-registration and the chart made of it are one.
     fn charts(&self) -> Vec<Holder> {
@@ -127,6 +152,28 @@ pub(crate) fn draw(setup: &Setup, rng: &mut Rng) -> Box<dyn Clinic> {
         Provider::Zpro => Box::new(zpro::draw(setup, rng)),
         Provider::Klingo => Box::new(klingo::draw(rng)),
         Provider::Clinicall => Box::new(clinicall::draw(rng)),
+        _ => unreachable!(),
+    }
+}
+
+impl Provider {
+    pub(crate) fn is_a_calendar(self) -> bool {
+        matches!(self, Self::Zpro | Self::Google)
+    }
+}
+
+impl Row {
+    fn new(id: u64, spot: Spot) -> Self {
+        Self {
+            id,
+            spot,
+            cancelled: false,
+            confirmed: false,
+            plan: None,
+            chart: None,
+            contact: None,
+            is_named_by_its_title: false,
+        }
     }
 }
 

@@ -7,36 +7,21 @@ use agenda_simulators::{
 use fastrand::Rng;
 use http::{Request, Response};
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Act, Clinic, Row, Setup, Spot, URL};
-use crate::support::{minute, minute_of};
+use super::{
+    Act, Clinic, Holder, Row, Setup, Spot, URL,
+    practice::{self, ANY_TIME, HOURS, IN_CHAIRS, ON_THE_GRID, PROFESSIONALS},
+};
+use crate::{
+    people::{PEOPLE, Phone},
+    support::{minute, minute_of},
+    writing::Pen,
+};
 
-const PROFESSIONALS: [(&str, Option<u64>); 2] = [("Dra. Irene Couto", Some(12)), ("Dr. Saulo Brito", None)];
-const PRACTICE: &str = "
-[[professional]]
-name = 'Dra. Irene Couto'
-user_id = 12
-[[professional]]
-name = 'Dr. Saulo Brito'
-[[service]]
-name = 'Consulta'
-minutes = 30
-[[service]]
-name = 'Canal'
-minutes = 60
-";
-
-const ANY_TIME: [Spot; 3] = [Spot::at(8, 0, None), Spot::at(8, 15, None), Spot::at(9, 0, None)];
-const ON_THE_GRID: [Spot; 3] = [Spot::at(8, 0, None), Spot::at(8, 30, None), Spot::at(9, 0, None)];
-const IN_CHAIRS: [Spot; 6] = [
-    Spot::at(8, 0, Some(0)),
-    Spot::at(8, 0, Some(1)),
-    Spot { minutes: 60, ..Spot::at(8, 0, None) },
-    Spot::at(8, 30, Some(1)),
-    Spot::at(8, 30, None),
-    Spot { minutes: 60, ..Spot::at(9, 30, Some(0)) },
-];
+const USER_IDS: [Option<u64>; 2] = [Some(12), None];
+/// What every contact calls itself on WhatsApp.
+const WHATSAPP_NAME: &str = "Deus é fiel 🙏";
 
 #[derive(Clone)]
 pub(super) struct ZproClinic {
@@ -45,43 +30,86 @@ pub(super) struct ZproClinic {
     spots: &'static [Spot],
 }
 
+/// The Brazilian phones, each of which has a contact.
+fn contacts() -> impl Iterator<Item = Phone> {
+    PEOPLE
+        .chunk_by(|one, other| one.phone == other.phone)
+        .map(|family| family[0].phone)
+        .filter(|phone| phone.national().is_some())
+}
+
 pub(super) fn draw(setup: &Setup, rng: &mut Rng) -> ZproClinic {
     let mut agenda = Zpro::default();
     agenda.seed(rng.u64(..));
-    (agenda.envelope, agenda.page_cap) = (Envelope::ALL[rng.usize(..4)], [2, 3, 50, 50][rng.usize(..4)]);
+    (agenda.envelope, agenda.page_cap) = (Envelope::ALL[rng.usize(..4)], [2, 3, 50, 500][rng.usize(..4)]);
     (agenda.ties_in_any_order, agenda.has_show, agenda.keeps_user_id) = (rng.bool(), rng.u8(..5) > 0, rng.u8(..5) > 0);
-    let spots: &[Spot] = match setup.rules {
-        Some(_) if setup.has_hours && rng.u8(..4) > 0 => {
-            agenda.professionals = PROFESSIONALS.map(|(name, user_id)| Professional::new(name, user_id)).into();
-            &IN_CHAIRS
-        }
-        Some(_) if setup.has_hours => &ON_THE_GRID,
-        _ => &ANY_TIME,
+    (agenda.shows_description, agenda.ignores_search) = (rng.u8(..5) > 0, rng.u8(..4) == 0);
+    agenda.largest_limit = (rng.u8(..5) == 0).then_some(200);
+    for phone in contacts() {
+        agenda.add_contact(WHATSAPP_NAME, phone.0);
+    }
+    let has_a_grid = setup.has_profile && setup.has_hours;
+    let spots: &[Spot] = if has_a_grid && rng.u8(..4) > 0 {
+        agenda.professionals =
+            PROFESSIONALS.iter().zip(USER_IDS).map(|(name, id)| Professional::new(name, id)).collect();
+        &IN_CHAIRS
+    } else if has_a_grid {
+        &ON_THE_GRID
+    } else {
+        &ANY_TIME
     };
     ZproClinic { agenda, has_hours: setup.has_hours, spots }
+}
+
+impl ZproClinic {
+    fn chair_of(&self, row: &Appointment) -> Option<usize> {
+        self.agenda.professionals.iter().position(|professional| professional.has(row))
+    }
+
+    /// The row as staff's form leaves it. If they pick a contact, the patient's name is only in the title.
+    fn filled_in(&self, row: Appointment, holder: Holder, picks_a_contact: bool, pen: Pen) -> Appointment {
+        let (name, chair) = (pen.name(holder.name), self.chair_of(&row));
+        let row = Appointment { contact: None, contact_id: None, ..row };
+        let contact =
+            self.agenda.contacts.iter().find(|contact| Some(&*contact.number) == holder.phone.map(|phone| phone.0));
+        match contact.filter(|_| picks_a_contact) {
+            Some(contact) => {
+                row.linked_to(contact).titled(&practice::title(&pen.name_in_a_title(holder.name), chair, pen.style))
+            }
+            None => Appointment {
+                title: match pen.style % 3 {
+                    0 => practice::title(&name, chair, pen.style),
+                    _ => chair.map_or("Encaixe", |chair| PROFESSIONALS[chair]).to_owned(),
+                },
+                contact_name: Some(name),
+                contact_phone: holder.phone.map(|phone| pen.stored_phone(phone)),
+                ..row
+            },
+        }
+    }
 }
 
 impl Clinic for ZproClinic {
     fn variables(&self) -> BTreeMap<String, String> {
         let mut variables = Zpro::settings(URL);
-        variables.extend(self.has_hours.then(|| ("ZPRO_OPENING_HOURS".into(), "seg-dom 08:00-12:00".into())));
+        variables.extend(self.has_hours.then(|| ("ZPRO_OPENING_HOURS".into(), HOURS.into())));
         variables
     }
 
-    fn profile(&self) -> &'static str {
-        if self.agenda.professionals.is_empty() { "" } else { PRACTICE }
+    fn profile(&self) -> String {
+        if self.agenda.professionals.is_empty() { String::new() } else { practice::sections(["user_id = 12", ""]) }
     }
 
     fn spots(&self) -> &'static [Spot] {
         self.spots
     }
 
+    fn spare_spots(&self) -> Vec<Spot> {
+        practice::afternoon()
+    }
+
     fn arguments_for(&self, spot: Spot) -> Value {
-        json!({
-            "startAt": minute(spot.start.into()),
-            "professional": spot.chair.map(|chair| PROFESSIONALS[chair].0),
-            "service": if spot.minutes == 60 { "Canal" } else { "Consulta" },
-        })
+        practice::arguments_for(spot)
     }
 
     fn answer(&mut self, request: &Request<Vec<u8>>, now: Timestamp) -> Response<Vec<u8>> {
@@ -89,46 +117,52 @@ impl Clinic for ZproClinic {
     }
 
     fn rows(&self) -> Vec<Row> {
-        Vec::from_iter(self.agenda.appointments().map(|row| Row {
-            id: row.id,
-            spot: Spot {
-                start: minute_of(row.start_at),
-                minutes: row.end_at.map_or(30, |end| minute_of(end) - minute_of(row.start_at)),
-                chair: self.agenda.professionals.iter().position(|professional| professional.has(row)),
-            },
-            cancelled: row.is_cancelled(),
-            confirmed: row.status == "confirmed",
-            plan: None,
-            chart: None,
+        Vec::from_iter(self.agenda.appointments().map(|row| {
+            let minutes = row.end_at.map_or(30, |end| minute_of(end) - minute_of(row.start_at));
+            Row {
+                cancelled: row.is_cancelled(),
+                confirmed: row.status == "confirmed",
+                contact: row.contact.as_ref().and_then(|contact| contacts().find(|phone| phone.0 == contact.number)),
+                is_named_by_its_title: row.contact_name.as_deref() == Some(WHATSAPP_NAME),
+                ..Row::new(row.id, Spot { start: minute_of(row.start_at), minutes, chair: self.chair_of(row) })
+            }
         }))
     }
 
-    fn act(&mut self, act: Act, spell: &dyn Fn(&str) -> String, rng: &mut Rng) {
-        let style = rng.u8(..);
+    fn act(&mut self, act: Act, pen: Pen, rng: &mut Rng) {
         match act {
             Act::Book(holder, spot) => {
-                let title = spot.chair.map_or("Encaixe", |chair| PROFESSIONALS[chair].0);
-                self.agenda.add(Appointment {
+                let row = Appointment {
                     end_at: (spot.minutes != 30 || rng.bool()).then(|| minute((spot.start + spot.minutes).into())),
-                    contact_name: Some(spell(holder.name)),
-                    contact_phone: holder.phone.map(|phone| phone.written(style)),
-                    ..Appointment::at(minute(spot.start.into())).titled(title)
-                });
+                    ..Appointment::at(minute(spot.start.into()))
+                        .titled(spot.chair.map_or("", |chair| PROFESSIONALS[chair]))
+                };
+                self.agenda.add(self.filled_in(row, holder, rng.u8(..3) == 0, pen));
             }
             Act::Cancel(id) => drop(self.agenda.cancel(id)),
             Act::Remove(id) => drop(self.agenda.remove(id)),
             Act::Move(id, spot) => drop(self.agenda.move_to(id, minute(spot.start.into()))),
-            Act::Rewrite { id, from, to } => drop(self.agenda.edit(id, |row| {
-                row.contact_name = Some(spell(to.name));
-                if to.phone != from.phone {
-                    row.contact_phone = to.phone.map(|phone| phone.written(style));
+            Act::Rewrite { id, from, to } => {
+                let mut row = self.agenda.appointment(id).unwrap().clone();
+                if row.contact.is_some() {
+                    row = self.filled_in(row, to, true, pen);
+                } else {
+                    row.contact_name = Some(pen.name(to.name));
+                    if to.phone != from.phone {
+                        row.contact_phone = to.phone.map(|phone| pen.stored_phone(phone));
+                    }
                 }
-            })),
+                self.agenda.edit(id, |stored| *stored = row);
+            }
             Act::Complete(_) => {}
         }
     }
 
     fn fork(&self) -> Box<dyn Clinic> {
         Box::new(self.clone())
+    }
+
+    fn shows_our_reference(&self) -> bool {
+        self.agenda.shows_description
     }
 }

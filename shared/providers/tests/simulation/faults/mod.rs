@@ -59,7 +59,11 @@ impl Chaos {
 
     async fn maybe_crash(&self) {
         if self.draw(4) == 0 {
-            self.world().note(this_call(), "crash");
+            {
+                let mut world = self.world();
+                world.note(this_call(), "crash");
+                world.calls_before_restart = world.calls.len();
+            }
             CALL.with(|(_, crashed)| crashed.notify_one());
             std::future::pending().await
         }

@@ -16,10 +16,17 @@ fn reply(status: StatusCode, body: &str) -> Result<Reply, Fault> {
     Ok(Reply { status, headers: http::HeaderMap::new(), body: Ok(body.into()) })
 }
 
+fn is_ok(answer: &Result<Reply, Fault>) -> bool {
+    answer.as_ref().is_ok_and(|reply| reply.status.is_success())
+}
+
 impl Chaos {
     fn land(&self, number: usize, request: &Request<Vec<u8>>, writes: bool) -> Reply {
         let mut world = self.world();
-        let reply = world.land(number, request, writes);
+        let tampered = world.sabotage.tamper_with_request(request);
+        let reply = world.land(number, tampered.as_ref().unwrap_or(request), writes);
+        // A write that was refused may be sent again, after another read.
+        world.calls[number].sent_its_write &= !writes || !reply.status.is_client_error();
         if reply.status == StatusCode::TOO_MANY_REQUESTS {
             world.report.count("429");
         }
@@ -29,7 +36,7 @@ impl Chaos {
             call.refused_reads += 1;
             call.was_blind |= call.refused_reads > 1;
         }
-        world.sabotage.tamper_with_reply(&world, request, reply)
+        world.sabotage.tamper_with_reply(&world, number, request, reply)
     }
 
     /// Klingo's two id spaces share their numbers, and here a login opens the chart that has a pre-registration's.
@@ -43,7 +50,7 @@ impl Chaos {
         let body: Value = serde_json::from_slice(request.body()).unwrap();
         *confused.body_mut() = json!({"id": format!("P{}", body["id"].as_str().unwrap())}).to_string().into();
         let reply = Reply::from(world.clinic.answer(&confused, now));
-        Some(world.sabotage.tamper_with_reply(&world, request, reply))
+        Some(world.sabotage.tamper_with_reply(&world, this_call(), request, reply))
     }
 
     async fn fail(
@@ -93,19 +100,21 @@ impl Chaos {
 impl Transport for Chaos {
     async fn send(&self, request: Request<Vec<u8>>, connection: Connection, timeout: Duration) -> Result<Reply, Fault> {
         let (number, writes) = (this_call(), connection == Connection::Fresh);
+        self.world().calls[number].sent_its_write |= writes;
         let one_way_ms = 300.min(timeout.as_millis() as u64 / 2 + 1);
         self.pause(one_way_ms).await;
         // Writes are struck most often, since that is where the danger is.
         let answer = if let Some(lands) = self.strike(if writes { 3.0 } else { 0.4 }, writes) {
             self.world().calls[number].was_blind |= !writes;
-            self.fail(request, lands, writes, timeout).await
+            let answer = self.fail(request, lands, writes, timeout).await;
+            self.world().calls[number].read_an_unknown_shape |= !writes && is_ok(&answer);
+            answer
         } else {
             let reply = self.opens_a_strangers_session(&request).unwrap_or_else(|| self.land(number, &request, writes));
             self.pause(one_way_ms).await;
             Ok(reply)
         };
-        self.world().calls[number].was_accepted |=
-            writes && answer.as_ref().is_ok_and(|reply| reply.status.is_success());
+        self.world().calls[number].was_accepted |= writes && is_ok(&answer);
         answer
     }
 }

@@ -48,8 +48,7 @@ impl Store for Chaos {
             return down();
         }
         let mut records = self.store.read(keys, now).await?;
-        let sabotage = self.world().sabotage;
-        records.iter_mut().for_each(|record| sabotage.tamper_with_record(record, now));
+        records.iter_mut().for_each(|record| self.world().tamper_with_record(record, now));
         self.pause(LONGEST_DELAY_MS).await;
         Ok(records)
     }

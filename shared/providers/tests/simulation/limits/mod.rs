@@ -2,31 +2,43 @@
 //! design accepts, and `docs/ledger.md` lists it under the same name.
 
 mod adoption;
+mod ceilings;
 mod ties;
 
 use agenda_domain::Tool;
+use jiff::SignedDuration;
 
 use crate::{
     ask::Ask,
     clinic::Provider,
     entry::Entry,
-    people::{FOREIGNER, Phone, are_alike},
+    people::{FOREIGNER, Phone, are_alike, are_equal},
     world::{Call, World},
 };
+
+const LONGEST_CALL: SignedDuration = SignedDuration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Limit {
     NothingTiesTwoCalls,
     TwoPeopleFitOneCall,
+    OnePersonHasTwoCharts,
+    SharedPhoneHidesAChart,
     StaffRace,
-    StaffRowIsNotRead,
-    AgendaIsUnreadable,
+    TwoSendersAtOnce,
+    WriteWasOnItsWay,
+    JustWrittenAndUnreadable,
+    ListIsUnreadable,
+    SearchLags,
+    OtherVisitsAreNotListed,
     EditedBeforeItWasFound,
     StaffReuseARow,
     RewrittenByStaff,
     LostReplyFindsAnothersRow,
     DigitsOfTwoCountries,
     RegistrationIsUnresolved,
+    TriesAreUsedUp,
+    CancelledElsewhereStillCounts,
     PlanIsNotKnown,
 }
 
@@ -36,6 +48,24 @@ impl World {
     /// Staff changed this appointment after the call began.
     pub(crate) fn staff_raced(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
         (entry.staff_version > self.calls[ask.number].since).then_some(StaffRace)
+    }
+
+    /// Only Google refuses a write to what has changed since it was read.
+    pub(crate) fn overwrote_staff(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
+        self.staff_raced(ask, entry).filter(|_| self.setup.provider != Provider::Google)
+    }
+
+    /// Whether a write with no result could miss the appointment that it made, as staff have left it.
+    fn was_edited_out_of_sight(&self, entry: &Entry) -> bool {
+        match self.setup.provider {
+            Provider::Google => false,
+            // It is looked for at its start, and then by its patient's name.
+            Provider::Zpro if self.clinic.shows_our_reference() => {
+                entry.moved_before_it_was_recorded
+                    && self.versions_of(entry).any(|then| then.holder.name != entry.placed_as.name)
+            }
+            _ => entry.edited_before_it_was_recorded,
+        }
     }
 
     /// Staff put somebody else in the row of ClinicAll that this call was booking, so it is taken to have failed.
@@ -55,7 +85,7 @@ impl World {
 
     /// Why the ledger may not know this appointment as the booking that made it.
     pub(crate) fn is_lost_to_the_ledger(&self, entry: &Entry) -> Option<Limit> {
-        None.or(entry.edited_before_it_was_recorded.then_some(EditedBeforeItWasFound))
+        None.or(self.was_edited_out_of_sight(entry).then_some(EditedBeforeItWasFound))
             .or(entry.was_given_away.then_some(RewrittenByStaff))
             .or_else(|| self.lost_its_claim(&entry.booking?))
             .or_else(|| {
@@ -66,7 +96,15 @@ impl World {
 
     pub(crate) fn shares_a_chair_within_limits(&self, ask: &Ask, other: &Entry) -> Option<Limit> {
         let came_unseen = self.is_lost_to_the_ledger(other).filter(|_| !self.stood_throughout(ask, other));
-        self.staff_raced(ask, other).or(self.lost_its_claim(ask)).or(came_unseen)
+        self.staff_raced(ask, other).or(self.lost_its_claim(ask)).or(came_unseen).or(self.booked_with_no_list(ask))
+    }
+
+    /// With no hours, Z-PRO is booked on the ledger alone when its list has an unknown shape or, under
+    /// `ZPRO_OVERLAPS=allow`, fails in any way.
+    fn booked_with_no_list(&self, ask: &Ask) -> Option<Limit> {
+        let call = &self.calls[ask.number];
+        let is_blind = call.read_an_unknown_shape || self.setup.allows_overlaps && call.was_blind;
+        (!self.setup.has_hours && is_blind).then_some(ListIsUnreadable)
     }
 
     fn stood_throughout(&self, ask: &Ask, entry: &Entry) -> bool {
@@ -80,28 +118,41 @@ impl World {
 
     /// For an appointment that is not open to the call.
     pub(crate) fn seems_the_senders(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
-        let was_the_patients_name =
-            |then: &Entry| then.patients_booking().is_some() && are_alike(then.holder.name, entry.holder.name);
+        let was_the_patients_name = |then: &Entry| {
+            let (was, is) = (then.placed_as, entry.holder);
+            let has_another_phone = was.phone.zip(is.phone).is_some_and(|(was, is)| was != is);
+            then.patients_booking().is_some()
+                && (are_equal(was.name, is.name) || are_alike(was.name, is.name) && !has_another_phone)
+        };
         let is_namesakes = entry.row.chart.is_none()
-            && entry.booking.is_some_and(|booking| booking.sender.is(ask.sender))
+            && entry.booking.is_some_and(|booking| ask.is_from_the_sender_of(&booking))
             && self.versions_of(entry).any(was_the_patients_name);
         let was_booked_there = |then: &Entry| {
-            then.is(entry) && then.patients_booking().is_some_and(|booking| booking.sender.is(ask.sender))
+            then.is(entry) && then.patients_booking().is_some_and(|booking| ask.is_from_the_sender_of(&booking))
         };
         let is_refilled = self.setup.provider == Provider::Clinicall && self.versions_of(entry).any(was_booked_there);
         let adopted =
-            self.calls.iter().any(|call| call.ask.sender.is(ask.sender) && self.may_have_adopted(call, entry))
+            self.calls.iter().any(|call| ask.is_from_the_sender_of(&call.ask) && self.may_have_adopted(call, entry))
                 || self.senders_move_may_have_adopted(ask.sender, entry);
         let has_its_digits = |phone: &Phone| entry.holder.phone.is_some_and(|its| its.digits() == phone.digits());
         let gives_its_digits = ask.sender.phone.iter().chain(&ask.typed_phone).any(has_its_digits);
         None.or((is_namesakes || is_refilled).then_some(StaffReuseARow))
             .or(adopted.then_some(LostReplyFindsAnothersRow))
             .or(self.has_digits_of_two_countries(entry).filter(|_| gives_its_digits))
+            .or_else(|| self.seems_the_same_chat(ask, &entry.booking?))
     }
 
     /// We write a foreign number as bare digits, and staff write a Brazilian one so.
     pub(crate) fn has_digits_of_two_countries(&self, entry: &Entry) -> Option<Limit> {
-        if entry.row.chart.is_some() || entry.staff_version == 0 && self.is_lost_to_the_ledger(entry).is_none() {
+        // The description says how we wrote it, which only staff's typing the same digits can make untrue.
+        let is_explained = self.clinic.shows_our_reference()
+            && !self
+                .versions_of(entry)
+                .any(|then| then.placed_as.phone == Some(FOREIGNER.phone) && then.holder.phone != then.placed_as.phone);
+        if self.setup.provider != Provider::Zpro
+            || is_explained
+            || entry.staff_version == 0 && self.is_lost_to_the_ledger(entry).is_none()
+        {
             return None;
         }
         let is_foreign = |phone| phone == Some(FOREIGNER.phone);
@@ -132,13 +183,18 @@ impl World {
         self.staff_raced(ask, entry).or(self.may_not_see_an_edit(ask, entry).filter(|_| was_edited))
     }
 
-    /// A call believes the ledger when it cannot read the agenda, and when the result came while it waited.
+    /// A call believes the ledger when it cannot read the agenda and the write has not settled, and when the result came while it waited.
     fn may_not_see_an_edit(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
         let was_awaited = |call: &Call| {
             call.ask.spot.start == entry.row.spot.start
                 && call.recorded.is_some_and(|recorded| recorded.calls > ask.number)
         };
-        None.or(self.calls[ask.number].was_blind.then_some(AgendaIsUnreadable))
+        let unsettled = SignedDuration::from_secs(self.setup.settle_seconds as i64) + LONGEST_CALL;
+        let is_recent = |call: &Call| {
+            call.made_a_claim && call.ask.spot.start == entry.row.spot.start && ask.began < call.ask.began + unsettled
+        };
+        let is_blind = self.calls[ask.number].was_blind;
+        None.or((is_blind && self.calls.iter().any(is_recent)).then_some(JustWrittenAndUnreadable))
             .or((ask.tool == Tool::Agendar && self.calls.iter().any(was_awaited)).then_some(StaffRace))
     }
 

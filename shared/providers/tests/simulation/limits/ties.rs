@@ -1,7 +1,5 @@
 //! The limits on telling whether two calls, or a call and a row, mean one person.
 
-use agenda_domain::Tool;
-
 use super::Limit::{self, *};
 use crate::{
     ask::Ask,
@@ -12,16 +10,6 @@ use crate::{
 };
 
 impl World {
-    fn reads_the_agenda(&self, ask: &Ask) -> bool {
-        let asks = self.setup.asks() && ask.sender.is_known();
-        match self.setup.provider {
-            Provider::Zpro if ask.tool == Tool::Remarcar => self.setup.has_hours || !self.calls[ask.number].was_blind,
-            Provider::Zpro => self.setup.has_hours || asks,
-            Provider::Klingo => ask.tool == Tool::Remarcar || asks,
-            Provider::Clinicall => false,
-        }
-    }
-
     fn is_tied(&self, mention: Mention, entry: &Entry) -> bool {
         let booked_it = entry.booking.is_some_and(|booking| booking.sender.is(mention.sender));
         entry.row.chart.is_some()
@@ -48,24 +36,30 @@ impl World {
         other.row.chart.is_some() || sees(ask, new, other) && (was_surely_first || sees(&placer.ask, other, new))
     }
 
+    /// Whether what stands on `other` tells that it is the patient's of this call, who now has `new`.
+    fn row_ties(&self, ask: &Ask, new: &Entry, other: &Entry) -> bool {
+        // A title tells nothing without a phone.
+        let is_nameless = |entry: &Entry| entry.row.is_named_by_its_title && entry.holder.phone.is_none();
+        let needs_a_phone = other.row.is_named_by_its_title || new.row.is_named_by_its_title;
+        other.row.chart.is_some()
+            || Mention { sender: ask.sender, ..new.mention() }.is_tied_to(other.mention())
+                && ![new, other].into_iter().any(is_nameless)
+                && (!needs_a_phone || new.holder.phone == other.holder.phone)
+    }
+
     pub(crate) fn is_doubled_within_limits(&self, ask: &Ask, new: &Entry, other: &Entry) -> Option<Limit> {
-        let race = self.staff_raced(ask, other).or(self.staff_raced(ask, new));
-        let could_be_read = self.stood_throughout(ask, other) && self.reads_the_agenda(ask);
-        let row_ties =
-            other.row.chart.is_some() || Mention { sender: ask.sender, ..new.mention() }.is_tied_to(other.mention());
-        if race.is_some() {
-            race
-        } else if new.row.chart != other.row.chart {
-            Some(NothingTiesTwoCalls)
-        } else if row_ties && could_be_read {
-            self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new))
-        } else if self.ledger_ties(ask, new, other) {
-            self.is_lost_to_the_ledger(other)
-                .or(self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new)))
-                .or(self.lost_its_claim(ask))
-        } else {
-            Some(if row_ties && other.staff_version > 0 { StaffRowIsNotRead } else { NothingTiesTwoCalls })
-        }
+        let shares_a_chair = self.setup.excludes(new.row.spot, other.row.spot);
+        let (row_ties, ledger_ties) = (self.row_ties(ask, new, other), self.ledger_ties(ask, new, other));
+        let was_there_to_read = self.stood_throughout(ask, other);
+        // What the agenda showed all along needs no ledger.
+        let needed_the_ledger = !was_there_to_read || !row_ties && !shares_a_chair;
+        let digits = self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new));
+        None.or(self.staff_raced(ask, other).or(self.overwrote_staff(ask, new)))
+            .or((new.row.chart != other.row.chart).then_some(OnePersonHasTwoCharts))
+            .or((!shares_a_chair && !ledger_ties && (!row_ties || !was_there_to_read)).then_some(NothingTiesTwoCalls))
+            .or(self.is_lost_to_the_ledger(other).or(self.lost_its_claim(ask)).filter(|_| needed_the_ledger))
+            .or(digits.filter(|_| !shares_a_chair))
+            .or(self.booked_with_no_list(ask))
     }
 
     /// By any name and phone that the appointment has had, since the ledger remembers what staff rewrite.
@@ -85,42 +79,56 @@ impl World {
         ask.mention().is_tied_to(other.mention()).then_some(TwoPeopleFitOneCall)
     }
 
+    /// Two calls with no sender are one chat when they seem to be about one patient.
+    pub(crate) fn seems_the_same_chat(&self, ask: &Ask, other: &Ask) -> Option<Limit> {
+        let is_one_chart = !self.setup.provider.is_a_calendar()
+            && are_alike(ask.name, other.patient.name())
+            && !self.clinic.can_tell_apart(ask, other.patient);
+        self.is_taken_for_the_same_call(ask, other)
+            .or(is_one_chart.then_some(TwoPeopleFitOneCall))
+            .filter(|_| ask.may_continue(other))
+    }
+
     pub(crate) fn is_unasked_within_limits(&self, ask: &Ask, new: &Entry, other: &Entry) -> Option<Limit> {
-        let is_listed = ask.sender.is_on(other.holder.phone) && self.setup.provider != Provider::Clinicall;
-        let is_tied_as_booked = other.row.chart.is_some()
-            || other.booking.is_some_and(|booking| booking.sender.is(ask.sender))
-                && are_alike(ask.name, other.placed_as.name);
+        let call = &self.calls[ask.number];
+        let own_booking = other.patients_booking().filter(|booking| ask.is_from_the_sender_of(booking));
+        let is_on_its_phone = ask.sender.is_on(other.holder.phone);
+        let stood_throughout = self.history[call.since..]
+            .iter()
+            .all(|agenda| agenda.iter().any(|then| then.is(other) && then.stands() && then.is_the_senders(ask)));
+        let is_read = is_on_its_phone && stood_throughout && self.is_tied(ask.mention(), other);
+        let is_tied_as_booked = own_booking.is_some_and(|booking| {
+            let placed = Mention { name: other.placed_as.name, phone: other.placed_as.phone, sender: booking.sender };
+            other.row.chart.is_some() || ask.mention().is_tied_to(placed)
+        });
         // Asked by the phone alone, Klingo cannot say that the chart which a CPF opened is one of several on it.
         let is_one_of_several = self.setup.provider == Provider::Klingo
             && ask.cpf.is_some()
             && !ask.gives_birth_date
-            && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1
-            && other.booking.is_none_or(|booking| !booking.sender.is(ask.sender));
-        // ClinicAll's search may lag, and only the sender's own unknown write holds a booking up.
+            && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
+        let is_clinicall = self.setup.provider == Provider::Clinicall;
         let has_no_result =
-            |booking: &Ask| self.calls[booking.number].recorded.is_none_or(|recorded| recorded.calls > ask.number);
-        let may_lag = self.setup.provider == Provider::Clinicall
-            && other.booking.is_some_and(|booking| !booking.sender.is(ask.sender) && has_no_result(&booking));
-        let excuse = if new.row.chart != other.row.chart || is_one_of_several {
-            Some(NothingTiesTwoCalls)
-        } else if may_lag {
-            Some(AgendaIsUnreadable)
-        } else if is_listed
-            && self.is_tied(ask.mention(), other)
-            && other.booking.is_none_or(|booking| booking.number < ask.number)
-        {
-            self.has_digits_of_two_countries(other).or(self.staff_raced(ask, other))
-        } else if is_tied_as_booked {
-            self.is_lost_to_the_ledger(other)
-        } else {
-            Some(NothingTiesTwoCalls)
-        };
-        excuse.or(self.lost_its_claim(ask))
+            |booking: Ask| self.calls[booking.number].recorded.is_none_or(|recorded| recorded.calls > ask.number);
+        let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
+        let is_one_more = other.booking.is_some_and(|booking| booking.additional);
+        let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);
+        None.or((new.row.chart != other.row.chart).then_some(OnePersonHasTwoCharts))
+            .or((came_meanwhile && is_one_more && call.lost_its_reply).then_some(WriteWasOnItsWay))
+            .or(self.staff_raced(ask, other).filter(|_| !is_tied_as_booked))
+            .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
+            .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
+            .or(anothers(is_clinicall && other.patients_booking().is_none(), OtherVisitsAreNotListed))
+            .or(anothers(is_clinicall && other.booking.is_some_and(has_no_result), SearchLags))
+            .or((!self.is_tied(ask.mention(), other) && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
+            .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read || is_clinicall))
+            .or(self.has_digits_of_two_countries(other))
+            .or(self.lost_its_claim(ask))
+            .or(self.booked_with_no_list(ask))
     }
 
     pub(crate) fn is_registered_twice_within_limits(&self, ask: &Ask, chart: &Holder) -> Option<Limit> {
         let is_the_first = |call: &&Call| call.registered(chart.person) && call.ask.number != ask.number;
         let cpf_on_file = self.calls.iter().find(is_the_first).map_or(Some(chart.person.cpf), |call| call.ask.cpf);
-        (cpf_on_file != ask.cpf && chart.phone != ask.phone()).then_some(NothingTiesTwoCalls)
+        (cpf_on_file != ask.cpf && chart.phone != ask.phone()).then_some(OnePersonHasTwoCharts)
     }
 }
