@@ -28,6 +28,7 @@ pub(crate) enum Provider {
     Klingo,
     Clinicall,
     Google,
+    #[expect(dead_code, reason = "its provider is not built yet")]
     Feegow,
 }
 

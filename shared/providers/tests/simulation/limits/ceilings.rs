@@ -7,6 +7,7 @@ impl Limit {
     /// In how many of 10,000 schedules: for a wrong result, and for a leak.
     fn rates(self) -> (u32, u32) {
         match self {
+            PlanIsNotKnown => (10_000, 0),
             _ => (100_000, 100_000),
         }
     }
