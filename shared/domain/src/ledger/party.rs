@@ -43,15 +43,16 @@ pub(crate) fn sender_id_key(keys: &Keys, id: &str) -> Key {
     keys.digest(&["sender-id", id])
 }
 
-pub(crate) fn sender_phone_key(keys: &Keys, phone: &Phone) -> Key {
-    keys.digest(&["sender-phone", phone.canonical()])
+/// One for each form of the phone, so that all its forms are one sender.
+fn sender_phone_keys<'a>(keys: &'a Keys, phone: &Phone) -> impl Iterator<Item = Key> + use<'a> {
+    phone.canonical_forms().map(|form| keys.digest(&["sender-phone", &form]))
 }
 
 impl<'a> Party<'a> {
     pub fn new(keys: &'a Keys, patient: Patient, sender: &'a Sender) -> Self {
-        let by_phone = sender.phone.as_ref().map(|phone| sender_phone_key(keys, phone));
+        let by_phone = sender.phone.iter().flat_map(|phone| sender_phone_keys(keys, phone));
         let by_id = sender.id.as_ref().map(|id| sender_id_key(keys, id));
-        Self { keys, patient, sender, senders: by_phone.into_iter().chain(by_id).collect() }
+        Self { keys, patient, sender, senders: by_phone.chain(by_id).collect() }
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
@@ -121,7 +122,7 @@ impl<'a> Party<'a> {
     /// The records in which this call's booking counts. A call with no sender is counted by its patient's phone.
     pub(crate) fn counted_under(&self) -> Vec<Key> {
         match &self.patient.phone {
-            Some(phone) if self.senders.is_empty() => vec![sender_phone_key(self.keys, phone)],
+            Some(phone) if self.senders.is_empty() => sender_phone_keys(self.keys, phone).collect(),
             _ => self.senders.clone(),
         }
     }
