@@ -1,15 +1,24 @@
-//! Hours that are accepted give slots in order, apart from each other, and within those hours.
+//! Hours that are accepted give slots in order, apart from each other, and within those hours. They
+//! read back as they are shown. An input is also tried as closed days.
 #![no_main]
 
 use std::sync::LazyLock;
 
-use agenda_domain::{practice::OpeningHours, values::Zone};
+use agenda_domain::{
+    practice::{ClosedDays, OpeningHours},
+    values::Zone,
+};
 use jiff::{SignedDuration, ToSpan, civil::date};
 
 static ZONE: LazyLock<Zone> = LazyLock::new(|| Zone::named("America/Sao_Paulo").unwrap());
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    let mut closed = ClosedDays::default();
+    if closed.add(text).is_ok() {
+        closed.contains(date(2096, 2, 29));
+    }
     let Ok(hours) = OpeningHours::parse(text) else { return };
+    assert_eq!(OpeningHours::parse(&hours.to_string()).as_ref(), Ok(&hours));
     let length = SignedDuration::from_mins(25);
     // An ordinary week, and the two on which São Paulo's clocks last changed, at midnight.
     for monday in [date(2099, 3, 2), date(2018, 10, 29), date(2019, 2, 11)] {
