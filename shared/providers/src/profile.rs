@@ -3,7 +3,7 @@
 use std::{fs::File, io::Read};
 
 use agenda_domain::{
-    profile::{MAX_PROFILE_BYTES, Mistake, ProfileFile},
+    profile::{Fact, MAX_PROFILE_BYTES, Mistake, ProfileFile},
     settings::{Environment, Variables},
 };
 use jiff::civil::Date;
@@ -27,7 +27,8 @@ pub fn read_profile_file(path: &str) -> Result<String, Mistake> {
 
 /// What a profile says, in lines for the operator. With no `PROVIDER` set, its sections tell whose it is.
 pub fn check_profile(text: &str, environment: Environment, today: Date) -> Result<Vec<String>, Mistake> {
-    let (file, variables, checkers) = (ProfileFile::parse(text)?, Variables(environment), vendors::all::<Checker>());
+    let (file, variables, checkers) =
+        (ProfileFile::parse(text)?.refusing_slips(), Variables(environment), vendors::all::<Checker>());
     let owner_of = |section: &str| checkers.iter().find(|checker| checker.sections.contains(&section));
     let named = variables
         .get("PROVIDER")
@@ -42,13 +43,19 @@ pub fn check_profile(text: &str, environment: Environment, today: Date) -> Resul
             }
             _ => {
                 let known = Vec::from_iter(checkers.iter().flat_map(|checker| checker.sections).copied());
-                format!("unknown section `{name}`; every key goes under one of: rules, {}", known.join(", "))
+                format!("unknown section `{name}`; every key goes under one of: rules, facts, {}", known.join(", "))
             }
         };
         return Err(file.mistake(section.span(), cause));
     }
     let own = checker.map(|checker| (checker.describe)(&file, &variables, today)).transpose()?;
-    Ok(file.rules.describe().into_iter().chain(own.into_iter().flatten()).collect())
+    Ok(file
+        .rules
+        .describe()
+        .into_iter()
+        .chain(own.into_iter().flatten())
+        .chain(file.facts.iter().map(Fact::describe))
+        .collect())
 }
 
 struct Checker {

@@ -15,6 +15,7 @@ mod serving;
 mod stored;
 mod times;
 mod two_processes;
+mod typed;
 
 use crate::people::cast::*;
 

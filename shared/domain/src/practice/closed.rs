@@ -31,6 +31,12 @@ impl ClosedDays {
     /// Adds `24/12/2040`, `20/01`, a range such as `26/12/2040 a 04/01/2041` or `20 a 22/01`, `carnaval` or
     /// `corpus christi`, or several with commas or `e` between them. The error is for the operator.
     pub fn add(&mut self, text: &str) -> Result<(), String> {
+        self.add_with_slip(text)?.map_or(Ok(()), Err)
+    }
+
+    /// Adds the days as written, and says why they may not be what was meant.
+    pub(super) fn add_with_slip(&mut self, text: &str) -> Result<Option<String>, String> {
+        let mut slip = None;
         for list in text.split([';', '\n']).map(|list| fold(list).replace(is_dash, "-")) {
             // From the end, since 20 e 21/01/2041 tells its month and year last.
             let mut later = None;
@@ -38,12 +44,13 @@ impl ClosedDays {
                 for (position, entry) in phrase.rsplit(" e ").map(str::trim).enumerate() {
                     let read = Closure::parse(entry, later, position > 0);
                     let (closure, first) = read.map_err(|problem| format!("\"{entry}\" {problem}"))?;
+                    slip = closure.slip().map(|slip| format!("\"{entry}\" {slip}")).or(slip);
                     self.0.push(closure);
                     later = first;
                 }
             }
         }
-        Ok(())
+        Ok(slip)
     }
 
     pub(super) fn add_national_holidays(&mut self) {
@@ -79,7 +86,11 @@ impl ClosedDays {
 impl Closure {
     /// Gives its first day too. An entry with no month takes that of the `later` one, and one with no year takes its
     /// year if it `is_joined` to it by an `e`.
-    fn parse(entry: &str, later: Option<WrittenDay>, is_joined: bool) -> Result<(Self, Option<WrittenDay>), String> {
+    fn parse(
+        entry: &str,
+        later: Option<WrittenDay>,
+        is_joined: bool,
+    ) -> Result<(Self, Option<WrittenDay>), &'static str> {
         match entry {
             "carnaval" => return Ok((CARNIVAL, None)),
             "corpus christi" => return Ok((CORPUS_CHRISTI, None)),
@@ -91,25 +102,25 @@ impl Closure {
         let first = first.before(last).ok_or(NOT_A_DAY)?;
         let closure = match (first, last) {
             (WrittenDay::Whole(first), WrittenDay::Whole(last)) if first <= last => Self::Once(first, last),
-            (WrittenDay::Whole(_), WrittenDay::Whole(_)) => return Err("ends before it begins".to_owned()),
+            (WrittenDay::Whole(_), WrittenDay::Whole(_)) => return Err("ends before it begins"),
             (WrittenDay::WithoutYear(month, day), WrittenDay::WithoutYear(last_month, last_day)) => {
-                Self::yearly((month, day), (last_month, last_day))?
+                Self::Yearly((month, day), (last_month, last_day))
             }
-            _ => return Err(NOT_A_DAY.to_owned()),
+            _ => return Err(NOT_A_DAY),
         };
         Ok((closure, Some(first)))
     }
 
-    fn yearly(first: (i8, i8), last: (i8, i8)) -> Result<Self, String> {
+    fn slip(self) -> Option<String> {
+        let Self::Yearly(first, last) = self else { return None };
         let half_a_year_on = (first.0 - 6, first.1);
-        if last < first && last > half_a_year_on {
+        (half_a_year_on < last && last < first).then(|| {
             let [first, last] = [first, last].map(|(month, day)| format!("{day:02}/{month:02}"));
-            return Err(format!(
+            format!(
                 "runs over the new year, for more than half a year; write {last} a {first} if that was meant, or else \
                  give the years"
-            ));
-        }
-        Ok(Self::Yearly(first, last))
+            )
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use jiff::{
     civil::{Date, Time},
 };
 
-use super::written_hours::{Clause, check_afternoons, read_clauses, show};
+use super::written_hours::{Clause, misplaced_night, read_clauses, show};
 use crate::values::{Interval, Weekdays, Zone};
 
 /// When a clinic or a professional takes patients.
@@ -19,6 +19,11 @@ impl OpeningHours {
     /// Reads `seg-sex 08:00-12:00,13:00-18:00; sab 08:00-12:00`, or `2ª a 6ª, das 8h às 18h, domingo fechado`. The
     /// error is for the operator.
     pub fn parse(text: &str) -> Result<Self, String> {
+        Self::parse_with_slip(text).and_then(|(hours, slip)| slip.map_or(Ok(hours), Err))
+    }
+
+    /// The hours as written, and why they may not be what was meant.
+    pub(super) fn parse_with_slip(text: &str) -> Result<(Self, Option<String>), String> {
         let (mut hours, mut clauses) = (Self::default(), read_clauses(text)?);
         // A day that is said to be closed is so, whatever range holds it.
         clauses.sort_by_key(|clause| clause.periods.is_empty());
@@ -28,11 +33,11 @@ impl OpeningHours {
                 hours.week[day].extend(periods.iter().cloned());
             }
         }
+        let slip = hours.week.iter().find_map(|periods| misplaced_night(periods));
         for (day, periods) in hours.week.iter_mut().enumerate() {
-            check_afternoons(periods)?;
             periods.sort_by_key(|period| period.start);
             if periods.windows(2).any(|pair| pair[1].start < pair[0].end) {
-                return Err(format!("two periods overlap on \"{}\"", Weekdays::short_name(day)));
+                return Err(slip.unwrap_or_else(|| format!("two periods overlap on \"{}\"", Weekdays::short_name(day))));
             }
             let stretches = periods.chunk_by(|one, next| one.end == next.start);
             *periods = stretches.map(|stretch| stretch[0].start..stretch[stretch.len() - 1].end).collect();
@@ -40,7 +45,7 @@ impl OpeningHours {
         if hours.week.iter().all(Vec::is_empty) {
             return Err("it has no hours".to_owned());
         }
-        Ok(hours)
+        Ok((hours, slip))
     }
 
     fn periods(&self, date: Date, zone: &Zone) -> impl Iterator<Item = Interval> {

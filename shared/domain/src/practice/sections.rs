@@ -190,7 +190,7 @@ fn read_name(file: &ProfileFile, given: &Spanned<String>) -> Result<String, Mist
 
 fn read_aliases(file: &ProfileFile, given: &[Spanned<String>]) -> Result<Vec<String>, Mistake> {
     if let Some(several) = given.iter().find(|alias| alias.as_ref().contains([',', ';'])) {
-        return Err(file.mistake(several.span(), format!("an alias has no comma or semicolon in it{QUOTE_EACH}")));
+        file.slip(several.span(), Some(format!("an alias has no comma or semicolon in it{QUOTE_EACH}")))?;
     }
     given.iter().map(|alias| read_name(file, alias)).collect()
 }
@@ -220,7 +220,10 @@ fn read_price(file: &ProfileFile, given: &Spanned<Value>) -> Result<Option<Strin
 }
 
 fn read_hours(file: &ProfileFile, given: Option<&Spanned<String>>) -> Result<Option<OpeningHours>, Mistake> {
-    given.map(|text| OpeningHours::parse(text.as_ref()).map_err(|cause| file.mistake(text.span(), cause))).transpose()
+    let Some(text) = given else { return Ok(None) };
+    let (hours, slip) =
+        OpeningHours::parse_with_slip(text.as_ref()).map_err(|cause| file.mistake(text.span(), cause))?;
+    file.slip(text.span(), slip).map(|()| Some(hours))
 }
 
 fn add_days(file: &ProfileFile, entries: &[Spanned<Value>], days: &mut ClosedDays) -> Result<(), Mistake> {
@@ -232,6 +235,6 @@ fn add_days(file: &ProfileFile, entries: &[Spanned<Value>], days: &mut ClosedDay
                 file.mistake(entry.span(), "only whole days go here; block part of a day with a row in the agenda")
             );
         }
-        days.add(&text).map_err(|cause| file.mistake(entry.span(), cause))
+        file.slip(entry.span(), days.add_with_slip(&text).map_err(|cause| file.mistake(entry.span(), cause))?)
     })
 }

@@ -96,13 +96,13 @@ fn read_period(tokens: &[Token]) -> Result<Range<i64>, String> {
 }
 
 /// `periods` are one day's, as written. Whoever puts 2h-6h after 8h-12h means the afternoon.
-pub(super) fn check_afternoons(periods: &[Range<i64>]) -> Result<(), String> {
+pub(super) fn misplaced_night(periods: &[Range<i64>]) -> Option<String> {
     let from_morning = periods.iter().skip_while(|period| !(6 * HOUR..12 * HOUR).contains(&period.start));
     let mut nights = from_morning.filter(|period| (HOUR..6 * HOUR).contains(&period.start));
-    nights.next().map_or(Ok(()), |night| {
+    nights.next().map(|night| {
         let afternoon = |minutes| if minutes < 12 * HOUR { minutes + 12 * HOUR } else { minutes };
         let (night, meant) = (show(night, "-"), show(&(afternoon(night.start)..afternoon(night.end)), "-"));
-        Err(format!("{night} is before dawn; write {meant} for the afternoon, or put it before the morning's hours"))
+        format!("{night} is before dawn; write {meant} for the afternoon, or put it before the morning's hours")
     })
 }
 

@@ -25,6 +25,7 @@ pub struct ProfileFile {
     pub rules: Rules,
     pub facts: Vec<Fact>,
     sections: Vec<Spanned<String>>,
+    refuses_slips: bool,
 }
 
 /// What is wrong with a profile, for its author.
@@ -48,7 +49,8 @@ impl ProfileFile {
         }
         // Text that was copied from a web page or a chat has no-break spaces, which nobody can see.
         let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-        let mut file = Self { text, rules: Rules::default(), facts: Vec::new(), sections: Vec::new() };
+        let mut file =
+            Self { text, rules: Rules::default(), facts: Vec::new(), sections: Vec::new(), refuses_slips: false };
         file.sections = file.read::<BTreeMap<Spanned<String>, IgnoredAny>>()?.into_keys().collect();
         let rules = file.sections.extract_if(.., |name| name.as_ref() == "rules").next();
         file.sections.retain(|name| name.as_ref() != FACTS);
@@ -61,6 +63,21 @@ impl ProfileFile {
             }
             None => Ok(file),
         }
+    }
+
+    /// For a profile that is being checked, and is not yet in force.
+    pub fn refusing_slips(self) -> Self {
+        Self { refuses_slips: true, ..self }
+    }
+
+    /// A slip can be read, but is unlikely to be meant. A stored profile may have one, and must not stop its clinic.
+    pub(crate) fn slip(&self, span: Range<usize>, cause: Option<String>) -> Result<(), Mistake> {
+        match cause.map(|cause| self.mistake(span, cause)) {
+            Some(slip) if self.refuses_slips => return Err(slip),
+            Some(slip) => tracing::warn!(cause = %slip, "the profile has a slip; mend it and push it again"),
+            None => {}
+        }
+        Ok(())
     }
 
     /// The sections besides `[rules]` and `[facts]`, in the file's order and in lower case.

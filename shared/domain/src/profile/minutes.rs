@@ -1,4 +1,4 @@
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use toml::Value;
 
 use crate::values::{fold, parse_integer};
@@ -10,6 +10,12 @@ const MINUTES: [&str; 5] = ["minutos", "minuto", "mins", "min", "m"];
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Value")]
 pub(crate) struct Minutes(pub u32);
+
+impl Minutes {
+    pub(super) fn read<'de, D: Deserializer<'de>>(field: D) -> Result<u32, D::Error> {
+        Self::deserialize(field).map(|minutes| minutes.0)
+    }
+}
 
 impl TryFrom<Value> for Minutes {
     type Error = &'static str;

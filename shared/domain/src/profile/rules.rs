@@ -3,6 +3,7 @@ use std::num::NonZeroU32;
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::Deserialize;
 
+use super::minutes::Minutes;
 use crate::{
     Code, ToolError,
     ledger::MOST_CLAIMS_OF_A_SENDER,
@@ -13,6 +14,7 @@ use crate::{
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
+    #[serde(deserialize_with = "Minutes::read")]
     notice_minutes: u32,
     /// `None` only with no profile.
     horizon_days: Option<u16>,

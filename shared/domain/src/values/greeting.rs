@@ -20,7 +20,9 @@ impl Name {
     fn longer_greeting(&self) -> Option<String> {
         let words = Vec::from_iter(self.without_title().split(' ').skip_while(|word| is_a_particle(word)));
         let second = (1..words.len()).find(|index| !is_a_particle(words[*index]))?;
-        let is_initial = words[second].strip_suffix('.').is_some_and(|word| word.chars().all(char::is_alphabetic));
+        let is_initial = words[second]
+            .strip_suffix('.')
+            .is_some_and(|word| word.len() == 1 && word.chars().all(char::is_alphabetic));
         (can_be_spoken(words[second]) || is_initial).then(|| words[..=second].join(" "))
     }
 }

@@ -14,7 +14,9 @@ const AGENDA: &str = "[agenda]\nhours = \"seg-sex 8h-12h\"\n";
 
 fn described(profile: &str) -> Result<Vec<String>, String> {
     let bare = Practice::new(SignedDuration::from_mins(30), None, ClosedDays::default());
-    let read = ProfileFile::parse(profile).and_then(|file| Ok((bare.with_profile(&file)?, file)));
+    let read = ProfileFile::parse(profile)
+        .map(ProfileFile::refusing_slips)
+        .and_then(|file| Ok((bare.with_profile(&file)?, file)));
     let (practice, file) = read.map_err(|mistake| mistake.to_string())?;
     Ok([file.rules.describe(), practice.describe(TODAY), file.facts.iter().map(Fact::describe).collect()].concat())
 }
@@ -55,6 +57,19 @@ fn a_slip_is_named_with_its_line() {
     ] {
         let mistake = described(&format!("{AGENDA}{rest}")).unwrap_err();
         assert!(mistake.contains(named), "{rest}: {mistake}");
+    }
+}
+
+#[test]
+fn a_stored_profile_with_a_slip_still_opens_and_means_what_it_did() {
+    for (lines, understood) in [
+        ("hours = 'seg 8h-12h e 2h-6h'", "works seg 02:00-06:00,08:00-12:00"),
+        ("away = ['22/07 a 08/07']", "Away: 01/12/2040 to 08/07/2041"),
+        ("aliases = ['Dra Iara, IB']", "\"Dra Iara, IB\" in the title"),
+    ] {
+        let profile = format!("{AGENDA}[[professional]]\nname = 'Iara'\n{lines}");
+        assert!(described(&profile).is_err_and(|mistake| mistake.starts_with("line 5")), "{lines}");
+        assert!(practice(&profile).describe(TODAY).concat().contains(understood), "{lines}");
     }
 }
 
