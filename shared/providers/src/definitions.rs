@@ -1,13 +1,6 @@
 //! Arguments that several providers' tools take, and the descriptions of the tools that they share.
 
-use agenda_domain::{
-    Arguments, Request, Settings, Tool, ToolDefinition,
-    values::{Phone, parse_integer},
-};
-use jiff::civil::Date;
-
-pub(crate) const BIRTH_DATE: (&str, &str) =
-    ("patientBirthDate", "Nascimento do paciente, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
+use agenda_domain::{Arguments, Request, Settings, Tool, ToolDefinition, values::parse_integer};
 
 pub(crate) const NO_SLOTS: &str = "Esta clínica não informa horários livres, e esta ferramenta sempre responde com erro. \
     Combine o horário com o paciente ou com a recepção.";
@@ -20,48 +13,45 @@ pub(crate) fn appointment_id(arguments: &mut Arguments) -> Option<u64> {
     arguments.declare("appointmentId", description).required().read(parse_integer)
 }
 
-pub(crate) fn plan_id(arguments: &mut Arguments) -> Option<u64> {
-    arguments.declare("planId", "O planId do convênio do paciente. Omita se for particular.").read(parse_integer)
-}
-
-/// The phone of the patient's record, which the sender's fills in.
-pub(crate) fn patient_phone(arguments: &mut Arguments, description: &str) -> Option<Phone> {
-    let sender = arguments.sender;
-    let given = arguments.declare("patientPhone", description).required_unless(sender.phone.is_some());
-    given.read(|text| sender.parse_phone(text)).or(sender.phone.clone())
-}
-
-pub(crate) fn birth_date(arguments: &mut Arguments) -> Option<Date> {
-    let (zone, now) = (&arguments.settings.zone, arguments.now);
-    arguments.declare(BIRTH_DATE.0, BIRTH_DATE.1).read(|text| zone.parse_birth_date(text, now))
-}
-
 /// `agendar`. With a profile, its description also says what to do about the rules' refusals.
-pub(crate) fn booking_tool<R: Request>(purpose: &str, settings: &Settings) -> ToolDefinition {
+pub(crate) fn booking_purpose(purpose: &str, settings: &Settings) -> String {
     let rules = " Em ALREADY_BOOKED, pergunte se o novo horário substitui o de error.appointments ou é mais um; só então use \
                  additional. Em TIME_NOT_OFFERED, ofereça outro horário. Em LIMIT_REACHED ou FORBIDDEN, encaminhe à recepção.";
-    ToolDefinition::new::<R>(Tool::Agendar, format!("{purpose}{}", if settings.profile.is_some() { rules } else { "" }))
+    format!("{purpose}{}", if settings.profile.is_some() { rules } else { "" })
+}
+
+pub(crate) fn booking_tool<R: Request>(purpose: &str, settings: &Settings) -> ToolDefinition {
+    ToolDefinition::new::<R>(Tool::Agendar, booking_purpose(purpose, settings))
 }
 
 /// The tools of self-service, where it is on, with the requests that read their arguments.
 pub(crate) fn self_service_tools<List: Request, Change: Request, Move: Request>(
     settings: &Settings,
 ) -> Vec<ToolDefinition> {
+    let define = |(tool, purpose)| match tool {
+        Tool::ConsultarAgendamentos => ToolDefinition::new::<List>(tool, purpose),
+        Tool::Remarcar => ToolDefinition::new::<Move>(tool, purpose),
+        _ => ToolDefinition::new::<Change>(tool, purpose),
+    };
+    self_service_purposes(settings).into_iter().map(define).collect()
+}
+
+pub(crate) fn self_service_purposes(settings: &Settings) -> Vec<(Tool, &'static str)> {
     if !settings.has_self_service() {
         return Vec::new();
     }
     let mut tools = vec![
-        ToolDefinition::new::<List>(
+        (
             Tool::ConsultarAgendamentos,
             "Lista os próximos agendamentos de quem está conversando. Chame quando o paciente perguntar por sua consulta, \
              e antes de cancelar ou remarcar. Parentes podem usar o mesmo telefone: veja patientFirstName.",
         ),
-        ToolDefinition::new::<Change>(
+        (
             Tool::Cancelar,
             "Cancela um agendamento de quem está conversando. Chame depois que o paciente confirmar qual. Para trocar o \
              horário, use remarcar.",
         ),
-        ToolDefinition::new::<Move>(
+        (
             Tool::Remarcar,
             "Passa um agendamento de quem está conversando para outro horário, em um só passo; se for recusado, o horário \
              antigo continua valendo. Chame depois que o paciente confirmar o novo horário, e use daí em diante o id que \
@@ -69,7 +59,7 @@ pub(crate) fn self_service_tools<List: Request, Change: Request, Move: Request>(
         ),
     ];
     if settings.reminders {
-        tools.push(ToolDefinition::new::<Change>(
+        tools.push((
             Tool::Confirmar,
             "Confirma a presença de quem está conversando em um agendamento que já existe. Chame quando o paciente \
              responder a um lembrete dizendo que vai, com o id de consultar_agendamentos. Não serve para agendar.",

@@ -1,7 +1,7 @@
 //! The tools, carried out on each clinic system. `docs/providers.md` says how to add one.
 
 mod adapter;
-mod catalog_cache;
+mod charts;
 mod definitions;
 mod http;
 mod offer;

@@ -14,3 +14,10 @@ pub struct Vendor {
     /// The statuses with which it refuses a token.
     pub(crate) bad_credentials: &'static [u16],
 }
+
+impl Vendor {
+    /// A message names the step that failed.
+    pub(crate) fn says(&self, step: &str, what: &str) -> String {
+        format!("{}, etapa de {step}: {what}", self.name)
+    }
+}

@@ -42,7 +42,7 @@ impl Step {
     }
 
     pub(crate) fn says(&self, what: &str) -> String {
-        format!("{}, etapa de {}: {what}", self.vendor.name, self.name)
+        self.vendor.says(self.name, what)
     }
 
     pub(crate) fn refused(&self, code: Code, what: &str) -> ToolError {

@@ -2,12 +2,13 @@
 
 use std::{fmt, marker::PhantomData};
 
-use agenda_domain::values::{is_digits, trim};
+use agenda_domain::values::{is_digits, parse_date, trim};
+use jiff::civil::Date;
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeOwned, Error, SeqAccess, Visitor},
 };
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 /// A longer list makes its reply unreadable: as items, 8 MiB of `{},` would not fit in a function's memory.
 const MAX_LIST_ITEMS: usize = 10_000;
@@ -30,6 +31,11 @@ impl NumberOrText {
         self.get().map(str::to_owned)
     }
 
+    /// A time may follow it.
+    pub(crate) fn date(&self) -> Option<Date> {
+        self.get().and_then(|text| parse_date(text.get(..10).unwrap_or(text)).ok())
+    }
+
     pub(crate) fn label(&self) -> Option<String> {
         Some(self.get()?.chars().take(MAX_LABEL_CHARACTERS).collect())
     }
@@ -44,6 +50,11 @@ impl<'de> Deserialize<'de> for NumberOrText {
             None => text,
         })))
     }
+}
+
+/// An id as it is sent back: a number, unless it is none.
+pub(crate) fn as_number(id: &str) -> Value {
+    id.parse::<u64>().map_or_else(|_| id.into(), Value::from)
 }
 
 /// A part that only adorns its parent. When it cannot be read it is the default, and the parent stays readable.

@@ -1,6 +1,6 @@
 //! Reading ClinicAll's agenda, whole or not at all.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::RangeInclusive};
 
 use agenda_domain::{Code, ToolError};
 use http::Method;
@@ -10,27 +10,17 @@ use serde_json::json;
 use super::{
     api::{Clinicall, ROWS},
     pages::Page,
-    requests::RowAddress,
-    rows::{Row, WireRow},
+    rows::WireRow,
 };
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Filter {
-    pub specialty: Option<u64>,
-    pub performer: Option<u64>,
-    /// Never for reading a row back: it may hide one that was booked under another insurer.
-    pub insurance: Option<u64>,
-}
-
-pub(super) fn unmapped() -> ToolError {
-    let what = "não é possível ler os horários desta clínica, o que não quer dizer que faltem. Encaminhe o paciente à recepção.";
-    ROWS.refused(Code::SlotMappingUnavailable, what)
-}
+use crate::{
+    charts::{SlotFilter, SlotRow, slots_unreadable},
+    http::wire::as_number,
+};
 
 /// Reads runs of days in order, and no further than it is asked. A list that was cut short is asked for again in halves.
 pub(super) struct Reading<'a> {
     clinicall: Clinicall<'a>,
-    filter: Filter,
+    filter: &'a SlotFilter,
     /// Each as its first and last day.
     windows: VecDeque<(Date, Date)>,
     was_cut: bool,
@@ -38,7 +28,7 @@ pub(super) struct Reading<'a> {
 
 impl Reading<'_> {
     /// All the rows of the next few days.
-    pub(super) async fn next(&mut self) -> Result<Option<Vec<Row>>, ToolError> {
+    pub(super) async fn next(&mut self) -> Result<Option<Vec<SlotRow>>, ToolError> {
         while let Some((first, last)) = self.windows.pop_front() {
             // Whether `ended` is included is not known, so one more day is asked for.
             let mut rows = match self.list(first, last + 1.day()).await? {
@@ -51,48 +41,59 @@ impl Reading<'_> {
                     continue;
                 }
                 // An empty answer for the day alone may only mean that `ended` is left out.
-                None => self.list(first, first).await?.filter(|rows| !rows.is_empty()).ok_or_else(unmapped)?,
+                None => {
+                    let rows = self.list(first, first).await?.filter(|rows| !rows.is_empty());
+                    rows.ok_or_else(|| slots_unreadable(&self.clinicall))?
+                }
             };
-            rows.retain(|row| (first..=last).contains(&self.clinicall.scope.zone.date(row.address.start)));
+            let zone = self.clinicall.scope.zone;
+            rows.retain(|row| row.appointment.start.is_some_and(|start| (first..=last).contains(&zone.date(start))));
             return Ok(Some(rows));
         }
         Ok(None)
     }
 
-    async fn list(&self, started: Date, ended: Date) -> Result<Option<Vec<Row>>, ToolError> {
+    async fn list(&self, started: Date, ended: Date) -> Result<Option<Vec<SlotRow>>, ToolError> {
         let listed = self.clinicall.whole_list(started, ended, self.filter).await;
         listed.map_err(|error| if self.was_cut { self.clinicall.too_slow_if_late(error) } else { error })
     }
 }
 
 impl<'a> Clinicall<'a> {
-    pub(super) fn reading(self, windows: impl IntoIterator<Item = (Date, Date)>, filter: Filter) -> Reading<'a> {
-        Reading { clinicall: self, filter, windows: VecDeque::from_iter(windows), was_cut: false }
+    pub(super) fn reading(self, days: RangeInclusive<Date>, filter: &'a SlotFilter) -> Reading<'a> {
+        Reading { clinicall: self, filter, windows: VecDeque::from([days.into_inner()]), was_cut: false }
     }
 
-    /// `None` when the day's list is whole, and lacks the row.
-    pub(super) async fn read_row(&self, address: RowAddress) -> Result<Option<Row>, ToolError> {
-        let (day, filter) =
-            (self.scope.zone.date(address.start), Filter { performer: address.performer, ..Filter::default() });
-        let rows = self.reading([(day, day)], filter).next().await;
-        // Only a search has a code of its own for an unknown shape.
-        let rows =
-            rows.map_err(|error| if error.code == Code::SlotMappingUnavailable { ROWS.unreadable() } else { error })?;
-        Ok(rows.into_iter().flatten().find(|row| row.address.id == address.id))
+    /// No insurer is named, since that may hide a row that was booked under another.
+    pub(super) async fn rows_of_day(&self, day: Date, performer: Option<&str>) -> Result<Vec<SlotRow>, ToolError> {
+        let filter = SlotFilter { professional_id: performer.map(str::to_owned), ..SlotFilter::default() };
+        match self.reading(day..=day, &filter).next().await {
+            // Only a search has a code of its own for an unknown shape.
+            Err(error) if error.code == Code::SlotMappingUnavailable => Err(ROWS.unreadable()),
+            rows => Ok(rows?.unwrap_or_default()),
+        }
     }
 
     /// `None` when the reply says that it was cut short.
-    async fn whole_list(&self, started: Date, ended: Date, filter: Filter) -> Result<Option<Vec<Row>>, ToolError> {
+    async fn whole_list(
+        &self,
+        started: Date,
+        ended: Date,
+        filter: &SlotFilter,
+    ) -> Result<Option<Vec<SlotRow>>, ToolError> {
         let body = json!({
-            "started": started, "ended": ended,
-            "specialityId": filter.specialty, "performerId": filter.performer, "insuranceId": filter.insurance,
+            "started": started, "ended": ended, "insuranceId": filter.plan,
+            "specialityId": filter.specialty.as_deref().map(as_number),
+            "performerId": filter.professional_id.as_deref().map(as_number),
             "companyId": null, "procedureId": null, "confirm": false, "status": null, "patientStatus": null,
         });
         let reply = self.ask(ROWS, Method::POST, &["schedule", "v2", "search"], body).await?;
-        let Page::<WireRow> { items, total, has_more } = Page::of(&reply, 0, ROWS)?.ok_or_else(unmapped)?;
+        let Page::<WireRow> { items, total, has_more } =
+            Page::of(&reply, 0, ROWS)?.ok_or_else(|| slots_unreadable(self))?;
         if has_more == Some(true) || total.is_some_and(|total| total > items.len()) {
             return Ok(None);
         }
-        items.into_iter().map(|row| row.read(self.scope.zone)).collect::<Option<_>>().ok_or_else(unmapped).map(Some)
+        let rows: Option<_> = items.into_iter().map(|row| row.read(self.scope.zone)).collect();
+        rows.ok_or_else(|| slots_unreadable(self)).map(Some)
     }
 }

@@ -11,7 +11,7 @@ use tokio::{sync::Mutex, time::timeout};
 
 use super::settings::{CLINICALL, ClinicallSettings};
 use crate::{
-    catalog_cache::CatalogCache,
+    charts::{CatalogCache, TAKEN},
     http::{Effect, Patience, Reply, Request, Step, wire::NumberOrText},
     scope::Scope,
 };
@@ -27,8 +27,6 @@ pub(super) const CATALOG: Step = read("leitura do catálogo");
 pub(super) const BOOK: Step =
     Step { vendor: &CLINICALL, name: "gravação na agenda", effect: Effect::Write, on_429: Patience::None };
 
-pub(super) const TAKEN: (Code, &str) =
-    (Code::SlotTaken, "esse horário já está ocupado. Busque outro com consultar_horarios.");
 const BAD_FORM: (Code, &str) =
     (Code::ValidationError, "os dados foram recusados. Confira planId e procedureId, e chame de novo.");
 const BAD_LOGIN: (Code, &str) = (

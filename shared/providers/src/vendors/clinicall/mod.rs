@@ -3,16 +3,14 @@
 
 mod agenda;
 mod api;
-mod booking;
 mod catalog;
 mod pages;
 mod patient;
 mod probes;
 mod provider;
-mod requests;
 mod rows;
 mod settings;
-mod slots;
-mod tools;
+mod slot_id;
+mod verbs;
 
 pub(super) use settings::ClinicallSettings;

@@ -1,10 +1,11 @@
-//! Which record a call means. A search answers mostly with other people, and nothing of them is kept.
+//! Finding a patient by name. A search answers mostly with other people, and nothing of them is kept.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::{
-    Code, ToolError,
-    values::{Name, Phone, fold, parse_date},
+    ToolError,
+    registration::Facts,
+    values::{Name, Phone, fold},
 };
 use futures_util::future::try_join_all;
 use serde::Deserialize;
@@ -12,9 +13,12 @@ use serde::Deserialize;
 use super::{
     api::{Clinicall, IDENTIFY},
     pages::Identified,
-    requests::BookingRequest,
+    settings::CAPABILITIES,
 };
-use crate::http::wire::NumberOrText;
+use crate::{
+    charts::{Chart, fits},
+    http::wire::NumberOrText,
+};
 
 /// How a first name that was typed with no accent may be on record.
 const ACCENTED: [(&str, &str); 12] = [
@@ -66,51 +70,40 @@ impl Record {
         digits.contains(|digit| digit != '0').then(|| format!("{digits:0>11}"))
     }
 
-    fn fits(&self, request: &BookingRequest) -> bool {
-        let born = self.birthday.get().and_then(|born| parse_date(born.get(..10).unwrap_or(born)).ok());
-        self.phone().as_ref() == Some(&request.phone)
-            && self.name().is_some_and(|name| name.likeness(&request.name).is_alike())
-            && request.cpf.as_ref().zip(self.cpf()).is_none_or(|(given, cpf)| given.digits() == cpf)
-            && request.born.zip(born).is_none_or(|(given, born)| given == born)
+    fn chart_on(&self, phone: &Phone) -> Option<Chart> {
+        let id = self.id().filter(|_| self.phone().as_ref() == Some(phone))?.to_string();
+        Some(Chart {
+            id,
+            name: self.name(),
+            born: self.birthday.date(),
+            cpf: self.cpf(),
+            found_by_phone: true,
+            session: None,
+        })
     }
 }
 
 impl Clinicall<'_> {
-    /// The id of the one record that fits. A search matches the start of a name, and its accents may count.
-    pub(super) async fn identify(&self, request: &BookingRequest) -> Result<u64, ToolError> {
-        let mut words = request.name.as_given().split(|it: char| it == '.' || it.is_whitespace());
-        let first_name = words.find(|word| !fold(word).is_empty()).unwrap_or_default();
-        let (plain, mut spellings) = (fold(first_name), BTreeSet::from([first_name.to_lowercase()]));
-        spellings.insert(plain.clone());
-        let mut ids = self.ids_that_fit(request, &spellings).await?;
-        if ids.is_empty() {
-            ids = self.ids_that_fit(request, &(&with_an_accent(&plain) - &spellings)).await?;
-        }
-        match Vec::from_iter(ids)[..] {
-            [id] => Ok(id),
-            [] => Err(IDENTIFY.refused(
-                Code::PatientNotFound,
-                "nenhum cadastro tem esse nome e esse telefone. Confira os dados com o paciente; se ele ainda não tem \
-                 cadastro, encaminhe-o à recepção.",
-            )),
-            _ => Err(IDENTIFY.refused(
-                Code::PatientAmbiguous,
-                "mais de um cadastro tem esses dados. Chame de novo com o nome completo, patientBirthDate e \
-                 patientDocument; se não bastar, encaminhe o paciente à recepção.",
-            )),
+    /// A search matches the start of a name, and its accents may count.
+    pub(super) async fn find_by_name(&self, facts: Facts<'_>) -> Result<Vec<Chart>, ToolError> {
+        let mut words =
+            facts.name.iter().flat_map(|name| name.as_given().split(|it: char| it == '.' || it.is_whitespace()));
+        let Some(first_name) = words.find(|word| !fold(word).is_empty()) else { return Ok(Vec::new()) };
+        let plain = fold(first_name);
+        let spellings = BTreeSet::from([first_name.to_lowercase(), plain.clone()]);
+        match self.charts_that_fit(facts, &spellings).await? {
+            none if none.is_empty() => self.charts_that_fit(facts, &(&with_an_accent(&plain) - &spellings)).await,
+            charts => Ok(charts),
         }
     }
 
-    async fn ids_that_fit(
-        &self,
-        request: &BookingRequest,
-        spellings: &BTreeSet<String>,
-    ) -> Result<BTreeSet<u64>, ToolError> {
-        let fitting = |record: Record| record.id().filter(|_| record.fits(request));
+    async fn charts_that_fit(&self, facts: Facts<'_>, spellings: &BTreeSet<String>) -> Result<Vec<Chart>, ToolError> {
+        let fitting = |record: Record| record.chart_on(facts.phone).filter(|chart| fits(CAPABILITIES, &facts, chart));
         let found =
             try_join_all(spellings.iter().map(|spelling| self.search_all(IDENTIFY, "patient", spelling, fitting)))
                 .await?;
-        Ok(found.into_iter().flatten().collect())
+        let by_id = BTreeMap::from_iter(found.into_iter().flatten().map(|chart| (chart.id.clone(), chart)));
+        Ok(by_id.into_values().collect())
     }
 }
 

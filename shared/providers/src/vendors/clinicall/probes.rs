@@ -6,14 +6,14 @@ use agenda_domain::{Code, ToolError, values::fold};
 use jiff::ToSpan;
 
 use super::{
-    agenda::Filter,
     api::{Clinicall, IDENTIFY},
     pages::Identified,
     patient::Record,
-    requests::CatalogKind,
-    rows::Occupant,
 };
-use crate::Finding;
+use crate::{
+    Finding,
+    charts::{CatalogKind, Occupant, SlotFilter, catalog},
+};
 
 pub(super) const PROBES: &[(&str, Probe)] = &[
     ("ClinicAll login and specialties", Probe::Login),
@@ -42,7 +42,7 @@ impl Clinicall<'_> {
         match probe {
             Probe::Login => self.check_login().await,
             _ if self.memory.login_probe_failed.load(Relaxed) => Ok(Finding::Skipped("the login failed")),
-            Probe::Professionals => Ok(Finding::Read(self.catalog(CatalogKind::Professionals).await?.len())),
+            Probe::Professionals => Ok(Finding::Read(catalog(&self, CatalogKind::Professionals).await?.len())),
             Probe::Insurance => self.check_default(CatalogKind::Plans, self.settings.insurance, "particular").await,
             Probe::Procedure => self.check_default(CatalogKind::Procedures, self.settings.procedure, "consulta").await,
             Probe::Rows => self.count_rows().await,
@@ -54,15 +54,15 @@ impl Clinicall<'_> {
         let login = self.session(None).await;
         self.memory.login_probe_failed.store(login.is_err(), Relaxed);
         match login {
-            Ok(_) => Ok(Finding::Read(self.catalog(CatalogKind::Specialties).await?.len())),
+            Ok(_) => Ok(Finding::Read(catalog(self, CatalogKind::Specialties).await?.len())),
             Err(error) if error.code == Code::AuthenticationError => Ok(Finding::Wrong(REFUSED_LOGIN.to_owned())),
             Err(error) => Err(error),
         }
     }
 
     /// A catalogue may be long, so the choices that have the `likely` word come first.
-    async fn check_default(&self, kind: CatalogKind, id: u64, likely: &str) -> Result<Finding, ToolError> {
-        let catalog = self.catalog(kind).await?;
+    async fn check_default(&self, kind: CatalogKind<'_>, id: u64, likely: &str) -> Result<Finding, ToolError> {
+        let catalog = catalog(self, kind).await?;
         let mut choices = Vec::from_iter(catalog.iter());
         choices.sort_by_cached_key(|item| !fold(&item.name).contains(likely));
         let choices =
@@ -77,12 +77,15 @@ impl Clinicall<'_> {
     /// Also reads one row back, as a booking does.
     async fn count_rows(&self) -> Result<Finding, ToolError> {
         let (today, mut rows) = (self.scope.zone.date(self.scope.call.now()), Vec::new());
-        let mut reading = self.reading([(today, today + 7.days())], Filter::default());
+        let everything = SlotFilter::default();
+        let mut reading = self.reading(today..=today + 7.days(), &everything);
         while let Some(more) = reading.next().await? {
             rows.extend(more);
         }
-        let Some(last) = rows.last() else { return Ok(Finding::Read(0)) };
-        if self.read_row(last.address).await?.is_none() {
+        let Some(last) = rows.last().map(|row| &row.appointment) else { return Ok(Finding::Read(0)) };
+        let day = last.start.map_or(today, |start| self.scope.zone.date(start));
+        if self.rows_of_day(day, last.professional_id.as_deref()).await?.iter().all(|row| row.appointment.id != last.id)
+        {
             return Ok(Finding::Wrong(
                 "a row was not found again by its day and doctor, so no booking can be made; please report this"
                     .to_owned(),

@@ -9,12 +9,10 @@ use url::Url;
 use super::{
     api::{Clinicall, Memory},
     probes::{PROBES, Probe},
-    requests::CatalogRequest,
-    settings::{CLINICALL, ClinicallSettings},
-    tools,
+    settings::{CAPABILITIES, CLINICALL, ClinicallSettings},
 };
 use crate::{
-    Finding, TestPatient, Vendor,
+    Finding, TestPatient, Vendor, charts,
     provider::{Clinic, Provider},
 };
 
@@ -30,7 +28,7 @@ impl Provider for ClinicallSettings {
     }
 
     fn tools(&self, settings: &Settings) -> Vec<ToolDefinition> {
-        tools::offered(settings)
+        charts::offered(CAPABILITIES, settings)
     }
 
     type Profile = ();
@@ -44,16 +42,7 @@ impl Provider for ClinicallSettings {
     const PROBES: &'static [(&'static str, Probe)] = PROBES;
 
     async fn run(clinic: Clinic<'_, Self>, tool: Tool, arguments: Value) -> Result<Answer, ToolError> {
-        let (scope, clinicall) = (clinic.scope, Clinicall::from(clinic));
-        match tool {
-            Tool::Agendar => clinicall.book(scope.parse(arguments)?).await,
-            Tool::ConsultarHorarios => clinicall.search(scope.parse(arguments)?).await,
-            Tool::ConsultarCatalogo => {
-                let CatalogRequest { query } = scope.parse(arguments)?;
-                Ok(query.answer(&clinicall.catalog(query.kind).await?))
-            }
-            _ => Err(ToolError::not_offered()),
-        }
+        charts::run(&Clinicall::from(clinic), tool, arguments).await
     }
 
     async fn probe(clinic: Clinic<'_, Self>, probe: Probe, _: Option<&TestPatient>) -> Result<Finding, ToolError> {

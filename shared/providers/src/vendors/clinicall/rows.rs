@@ -3,24 +3,11 @@
 use agenda_domain::{Appointment, values::Zone};
 use serde::Deserialize;
 
-use super::requests::RowAddress;
-use crate::http::wire::{Lenient, NumberOrText};
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Occupant {
-    Free,
-    Patient(String),
-    /// Blocked, cancelled, or given to somebody with no id.
-    Unavailable,
-}
-
-#[derive(Clone)]
-pub(super) struct Row {
-    pub address: RowAddress,
-    pub occupant: Occupant,
-    pub professional: Option<String>,
-    pub unit: Option<String>,
-}
+use super::slot_id::RowAddress;
+use crate::{
+    charts::{Occupant, SlotRow},
+    http::wire::{Lenient, NumberOrText},
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -60,7 +47,7 @@ struct Professional {
 
 impl WireRow {
     /// `None` for a shape that we do not know.
-    pub(super) fn read(self, zone: &Zone) -> Option<Row> {
+    pub(super) fn read(self, zone: &Zone) -> Option<SlotRow> {
         let occupant = match &self.patient {
             None if self.schedule_status.get()? == "A" => Occupant::Free,
             Some(Lenient(patient)) if self.patient_status.get() != Some("B") => {
@@ -69,29 +56,21 @@ impl WireRow {
             _ => Occupant::Unavailable,
         };
         let (Lenient(performer), Lenient(company), date) = (self.performer, self.company, self.date.get()?);
-        Some(Row {
-            address: RowAddress {
-                id: self.id.get()?.parse().ok()?,
-                start: zone.parse_date_and_time(date.get(..10).unwrap_or(date), self.hour.get()?)?,
-                performer: performer.id.get().and_then(|id| id.parse().ok()),
-            },
-            occupant,
-            professional: performer.professional.0.person.0.name.label().or_else(|| performer.name.label()),
-            unit: company.name.label().or_else(|| company.alias.label()),
-        })
-    }
-}
-
-impl Row {
-    pub(super) fn appointment(&self) -> Appointment {
-        Appointment {
-            id: Some(self.address.id.to_string()),
+        let address = RowAddress {
+            id: self.id.get()?.parse().ok()?,
+            start: zone.parse_date_and_time(date.get(..10).unwrap_or(date), self.hour.get()?)?,
+            performer: performer.id.get().and_then(|id| id.parse().ok()),
+        };
+        let appointment = Appointment {
+            id: Some(address.id.to_string()),
             status: "confirmed".to_owned(),
-            start: Some(self.address.start),
-            professional: self.professional.clone(),
-            unit: self.unit.clone(),
-            slot_id: Some(self.address.to_string()),
+            start: Some(address.start),
+            professional: performer.professional.0.person.0.name.label().or_else(|| performer.name.label()),
+            professional_id: address.performer.map(|id| id.to_string()),
+            unit: company.name.label().or_else(|| company.alias.label()),
+            slot_id: Some(address.to_string()),
             ..Appointment::default()
-        }
+        };
+        Some(SlotRow { occupant, appointment })
     }
 }

@@ -1,7 +1,8 @@
 use agenda_domain::{SettingError, Settings, parse_password, settings::Variables, values::parse_integer};
 use url::Url;
 
-use crate::Vendor;
+use super::slot_id::parse_slot_id;
+use crate::{Vendor, charts::Capabilities};
 
 pub(super) const CLINICALL: Vendor = Vendor {
     id: "clinicall",
@@ -10,6 +11,19 @@ pub(super) const CLINICALL: Vendor = Vendor {
     parse_token: parse_password,
     address_advice: "check CLINICALL_BASE_URL, CLINICALL_TENANT_ID and CLINICALL_LOGIN",
     bad_credentials: &[401, 403],
+};
+
+pub(crate) const CAPABILITIES: Capabilities = Capabilities {
+    only_holds: false,
+    finds_by_name: true,
+    takes_phone: |_| true,
+    registers: false,
+    slots_are_rows: true,
+    has_visits: false,
+    has_exams: false,
+    has_sex_rules: false,
+    searches_by_professional: true,
+    parse_slot_id,
 };
 
 pub(crate) struct ClinicallSettings {

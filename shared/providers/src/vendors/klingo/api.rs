@@ -11,7 +11,7 @@ use super::{
     settings::{KLINGO, KlingoProfile, KlingoSettings},
 };
 use crate::{
-    catalog_cache::CatalogCache,
+    charts::CatalogCache,
     http::{Effect, Patience, Reply, Request, Step},
     scope::Scope,
 };

@@ -11,15 +11,18 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::api::{ATTENDANCE, DAY_LIST, Klingo, successful};
-use crate::http::{
-    Reply, Request, Step,
-    wire::{List, NumberOrText},
+use crate::{
+    charts::Row,
+    http::{
+        Reply, Request, Step,
+        wire::{List, NumberOrText, as_number},
+    },
 };
 
 /// The CPF and the procedure are never read.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Entry {
+struct WireAttendance {
     id_marcacao: NumberOrText,
     nome: NumberOrText,
     celular: NumberOrText,
@@ -33,7 +36,7 @@ struct Entry {
     instrucao: NumberOrText,
 }
 
-impl Entry {
+impl WireAttendance {
     /// Here `C` is cancelled and `B` is blocked, and a word may stand for either.
     fn stands(&self) -> bool {
         let status = fold(self.status.get().unwrap_or_default());
@@ -53,7 +56,7 @@ impl Entry {
         };
         Some(Attendance {
             appointment,
-            first_name: self.nome.get().and_then(|name| Some(Name::parse(name).ok()?.first_name().to_owned())),
+            first_name: self.nome.get().and_then(|name| Some(Name::parse(name).ok()?.greeting()?.to_owned())),
             phone: [&self.celular, &self.telefone].into_iter().find_map(|phone| Phone::parse(phone.get()?).ok()),
             confirmed: fold(self.status_confirmacao.get().unwrap_or_default()).starts_with("confirmad"),
         })
@@ -65,22 +68,22 @@ impl Klingo<'_> {
         let reply = self
             .ask_if_on(DAY_LIST, self.request(Method::GET, &["telefonia", "lista", &date.to_string()], &[]))
             .await?;
-        let read = |List::<Entry>(entries)| {
-            entries.into_iter().filter(Entry::stands).map(|entry| entry.read(self.scope.zone)).collect()
+        let read = |List::<WireAttendance>(entries)| {
+            entries.into_iter().filter(WireAttendance::stands).map(|entry| entry.read(self.scope.zone)).collect()
         };
         DAY_LIST.body(&reply)?.and_then(read).ok_or_else(|| DAY_LIST.unreadable())
     }
 
     /// Vouchers do not show confirmation, so the day's list is asked.
-    pub(super) async fn is_confirmed(self, appointment: &Appointment) -> Result<bool, ToolError> {
-        let Some(start) = appointment.start else { return Ok(false) };
-        let attendances = self.attendances(self.scope.zone.date(start)).await?;
-        Ok(attendances.iter().any(|attendance| attendance.appointment.id == appointment.id && attendance.confirmed))
+    pub(super) async fn is_listed_as_confirmed(self, row: &Row) -> Result<bool, ToolError> {
+        let attendances = self.attendances(self.scope.zone.date(row.start)).await?;
+        Ok(attendances.iter().any(|attendance| attendance.appointment.id == row.appointment.id && attendance.confirmed))
     }
 
     /// Only for a voucher that was seen to be the patient's own. Here `C` confirms, and `N` would cancel.
-    pub(super) async fn send_confirmation(self, id: u64) -> Result<(), ToolError> {
-        let body = json!({"id_marcacao": id, "status": "C", "obs": "Confirmado pelo paciente via MCP Server"});
+    pub(super) async fn send_confirmation(self, id: &str) -> Result<(), ToolError> {
+        let body =
+            json!({"id_marcacao": as_number(id), "status": "C", "obs": "Confirmado pelo paciente via MCP Server"});
         let reply =
             self.ask_if_on(ATTENDANCE, self.request(Method::POST, &["telefonia", "confirmar"], &[]).json(body)).await?;
         let says_ok = reply.body.is_ok_and(|body| [&b"OK"[..], b"\"OK\""].contains(&body.trim_ascii()));

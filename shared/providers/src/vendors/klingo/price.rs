@@ -1,4 +1,4 @@
-use agenda_domain::{Code, ToolError, catalog::CatalogItem, values::format_price};
+use agenda_domain::{Code, ToolError, values::format_price};
 use http::Method;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -13,22 +13,14 @@ struct Price {
 }
 
 impl Klingo<'_> {
-    /// Prices are not cached, since a patient is told them.
-    pub(super) async fn price(&self, procedure: &str, plan: Option<u64>) -> Result<CatalogItem, ToolError> {
+    pub(super) async fn read_price(&self, procedure: &str, plan: Option<u64>) -> Result<Option<String>, ToolError> {
         let no_plan = "planId é obrigatório para um preço. Ache-o com consultar_catalogo, kind convenios; particular costuma ser um deles.";
-        let plan =
-            plan.or(self.profile.self_pay_plan).ok_or_else(|| ToolError::unchanged(Code::ValidationError, no_plan))?;
+        let plan = plan.ok_or_else(|| ToolError::unchanged(Code::ValidationError, no_plan))?;
         let query = [("id_procedimento", procedure), ("id_plano", &plan.to_string())];
         let reply = self.ask(CATALOG, self.request(Method::GET, &["preco"], &query)).await?;
         // An empty object may come as `[]`. The first item of any other list is not known to be the price.
         let priced = CATALOG.body::<Price>(&reply)?.filter(|price| reply.is_an_object() || price.valor.is_none());
         let Price { valor } = priced.ok_or_else(|| CATALOG.unreadable())?;
-        let price = valor.and_then(|amount| format_price(amount.get().trim_matches('"')));
-        let name = if price.is_some() {
-            "Preço do atendimento"
-        } else {
-            "Preço não informado, o que não quer dizer grátis: pergunte à recepção"
-        };
-        Ok(CatalogItem { price, ..CatalogItem::named(name) })
+        Ok(valor.and_then(|amount| format_price(amount.get().trim_matches('"'))))
     }
 }

@@ -1,10 +1,14 @@
 //! The doctor's probes of Klingo.
 
-use agenda_domain::{Code, ToolError, catalog::CatalogItem, values::Cpf};
+use agenda_domain::{Code, ToolError, catalog::CatalogItem, registration::Facts, values::Cpf};
 use jiff::ToSpan;
 
-use super::{api::Klingo, catalog_request::CatalogKind, settings::Flow};
-use crate::{Finding, TestPatient, catalog_cache::Catalog, probe::NOTHING_TO_ASK_WITH};
+use super::{api::Klingo, settings::Flow};
+use crate::{
+    Finding, TestPatient,
+    charts::{Catalog, CatalogKind, SlotFilter, catalog, identify},
+    probe::NOTHING_TO_ASK_WITH,
+};
 
 pub(super) const PROBES: &[(&str, Probe)] = &[
     ("Klingo specialties", Probe::Catalog(CatalogKind::Specialties)),
@@ -24,7 +28,7 @@ const SAMPLE_CPF: &str = "12345678909";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Probe {
-    Catalog(CatalogKind),
+    Catalog(CatalogKind<'static>),
     Slots,
     Visits,
     Price,
@@ -36,7 +40,7 @@ pub(crate) enum Probe {
 impl Klingo<'_> {
     pub(super) async fn probe(self, probe: Probe, patient: Option<&TestPatient>) -> Result<Finding, ToolError> {
         Ok(match (probe, patient) {
-            (Probe::Catalog(kind), _) => Finding::Read(self.catalog(kind).await?.len()),
+            (Probe::Catalog(kind), _) => Finding::Read(catalog(&self, kind).await?.len()),
             (Probe::Slots, _) => self.count_some_slots().await?,
             (Probe::Visits | Probe::Price, _) if self.settings.flow == Flow::Hold => {
                 Finding::Skipped("KLINGO_FLOW is hold")
@@ -53,7 +57,11 @@ impl Klingo<'_> {
             (Probe::DayList, _) if !self.scope.settings.reminders => Finding::Skipped("REMINDERS is off"),
             (Probe::DayList, _) => self.count_tomorrows().await?,
             (Probe::Vouchers, Some(patient)) => {
-                Finding::Read(self.identify(&patient.phone, None, patient.birth_date).await?.vouchers().await?.len())
+                let mut count = 0;
+                for chart in identify(&self, Facts::of(&patient.phone, patient.birth_date)).await? {
+                    count += self.session(&chart).vouchers().await?.len();
+                }
+                Finding::Read(count)
             }
             (Probe::Vouchers, None) => Finding::Skipped("give --patient-phone"),
         })
@@ -69,34 +77,35 @@ impl Klingo<'_> {
     }
 
     async fn some_visits(&self) -> Result<Option<Catalog>, ToolError> {
-        match self.catalog(CatalogKind::Specialties).await?.iter().find_map(CatalogItem::code) {
-            Some(cbos) => self.visits(cbos).await.map(Some),
+        match catalog(self, CatalogKind::Specialties).await?.iter().find_map(CatalogItem::code) {
+            Some(cbos) => catalog(self, CatalogKind::Visits(cbos)).await.map(Some),
             None => Ok(None),
         }
     }
 
     async fn some_price(&self) -> Result<Finding, ToolError> {
-        let (visits, plans) = (self.some_visits().await?.unwrap_or_default(), self.catalog(CatalogKind::Plans).await?);
+        let (visits, plans) = (self.some_visits().await?.unwrap_or_default(), catalog(self, CatalogKind::Plans).await?);
         let plan = self.profile.self_pay_plan.or_else(|| plans.iter().find_map(|plan| plan.code()?.parse().ok()));
         let Some((procedure, plan)) = visits.iter().find_map(CatalogItem::code).zip(plan) else {
             return Ok(NOTHING_TO_ASK_WITH);
         };
-        Ok(match self.price(procedure, Some(plan)).await {
+        Ok(match self.read_price(procedure, Some(plan)).await {
             Err(error) if error.code == Code::PlanNotAccepted => {
                 Finding::Skipped("the plan that was tried does not cover the first kind of visit")
             }
-            priced => Finding::Read(usize::from(priced?.price.is_some())),
+            priced => Finding::Read(usize::from(priced?.is_some())),
         })
     }
 
     /// Searches the first few specialties until one has slots.
     async fn count_some_slots(&self) -> Result<Finding, ToolError> {
         let today = self.scope.zone.date(self.scope.call.now());
-        let specialties = self.catalog(CatalogKind::Specialties).await?;
+        let specialties = catalog(self, CatalogKind::Specialties).await?;
         let mut count = 0;
         for code in specialties.iter().filter_map(CatalogItem::code).take(3) {
             if count == 0 {
-                self.for_each_slot(&[("especialidade", code)], today..=today + 14.days(), |_| count += 1).await?;
+                let filter = SlotFilter { specialty: Some(code.to_owned()), ..SlotFilter::default() };
+                self.for_each_slot(&filter, today..=today + 14.days(), |_| count += 1).await?;
             }
         }
         Ok(if specialties.is_empty() { NOTHING_TO_ASK_WITH } else { Finding::Read(count) })

@@ -11,12 +11,11 @@ use url::Url;
 use super::{
     api::Klingo,
     probes::{PROBES, Probe},
-    settings::{Flow, KLINGO, KlingoProfile, KlingoSettings},
-    slots, tools,
+    settings::{KLINGO, KlingoProfile, KlingoSettings},
 };
 use crate::{
     Finding, TestPatient, Vendor,
-    catalog_cache::CatalogCache,
+    charts::{self, CatalogCache, ChartSystem},
     provider::{Clinic, Provider},
 };
 
@@ -32,7 +31,7 @@ impl Provider for KlingoSettings {
     }
 
     fn tools(&self, settings: &Settings) -> Vec<ToolDefinition> {
-        tools::offered(self, settings)
+        charts::offered(self.capabilities(), settings)
     }
 
     const PROFILE_SECTIONS: &'static [&'static str] = &["klingo"];
@@ -52,22 +51,11 @@ impl Provider for KlingoSettings {
     const PROBES: &'static [(&'static str, Probe)] = PROBES;
 
     async fn run(clinic: Clinic<'_, Self>, tool: Tool, arguments: Value) -> Result<Answer, ToolError> {
-        let (scope, klingo) = (clinic.scope, Klingo::from(clinic));
-        match tool {
-            Tool::Agendar => klingo.book(scope.parse(arguments)?).await,
-            Tool::ConsultarHorarios if klingo.settings.flow == Flow::Hold => Err(slots::unreadable()),
-            Tool::ConsultarHorarios => klingo.search(scope.parse(arguments)?).await,
-            Tool::ConsultarCatalogo => klingo.browse(scope.parse(arguments)?).await,
-            Tool::ConsultarAgendamentos => klingo.list_own(scope.parse(arguments)?).await,
-            Tool::Cadastrar => klingo.register(scope.parse(arguments)?).await,
-            Tool::Confirmar => klingo.confirm(scope.parse(arguments)?).await,
-            Tool::Cancelar => klingo.cancel(scope.parse(arguments)?).await,
-            Tool::Remarcar => klingo.reschedule(scope.parse(arguments)?).await,
-        }
+        charts::run(&Klingo::from(clinic), tool, arguments).await
     }
 
     async fn attendances(clinic: Clinic<'_, Self>, date: Date) -> Result<Vec<Attendance>, ToolError> {
-        Klingo::from(clinic).attendances(date).await
+        Klingo::from(clinic).day(date).await
     }
 
     async fn probe(

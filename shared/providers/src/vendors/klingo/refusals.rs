@@ -4,19 +4,15 @@
 use agenda_domain::{Code, values::fold};
 use serde_json::Value;
 
-use crate::Reply;
+use crate::{
+    Reply,
+    charts::{SEVERAL_PATIENTS, TAKEN},
+};
 
 const NO_PATIENT: (Code, &str) = (
     Code::PatientNotFound,
     "nenhum cadastro tem esses dados. Confira-os com o paciente; se ele ainda não tem cadastro, encaminhe-o à recepção.",
 );
-pub(super) const SEVERAL_PATIENTS: (Code, &str) = (
-    Code::PatientAmbiguous,
-    "mais de um cadastro tem esses dados. Peça a data de nascimento e chame de novo com patientBirthDate; se não bastar, \
-     encaminhe o paciente à recepção.",
-);
-pub(super) const TAKEN: (Code, &str) =
-    (Code::SlotTaken, "esse horário já está ocupado. Busque outro com consultar_horarios.");
 const PLAN: (Code, &str) = (
     Code::PlanNotAccepted,
     "o plano não é aceito para esse atendimento. Confira o planId ou, se o paciente aceitar ser atendido como particular, \

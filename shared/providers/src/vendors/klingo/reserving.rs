@@ -1,8 +1,8 @@
 //! The two calls that take the slot that `agendar` or `remarcar` asks for.
 
 use agenda_domain::{
-    Code, Outcome, ToolError, Written,
-    ledger::{Claim, Intent, Sent},
+    Appointment, Outcome, ToolError,
+    ledger::{Claim, Sent},
 };
 use http::Method;
 use serde::Deserialize;
@@ -10,11 +10,16 @@ use serde_json::{Value, json, value::RawValue};
 
 use super::{
     api::{CONFIRM, FINAL_HOLD, HOLD, RELEASE},
-    requests::SlotChoice,
     session::Session,
     voucher::WireVoucher,
 };
-use crate::http::{Reply, wire::NumberOrText};
+use crate::{
+    charts::SlotChoice,
+    http::{
+        Reply,
+        wire::{NumberOrText, as_number},
+    },
+};
 
 const MARKER: &str = "Confirmado via MCP Server - Klingo";
 /// They are kept in the ledger, whose records are limited in size.
@@ -51,31 +56,13 @@ impl Hold {
     }
 }
 
-impl SlotChoice {
-    pub(super) fn asked_by(&self, intent: Intent) -> Intent {
-        Intent { start: self.start, professional_id: self.professional_id.clone(), plan_id: self.plan, ..intent }
-    }
-
-    pub(super) fn is_with(&self, doctor: Option<&String>) -> bool {
-        doctor.zip(self.professional_id.as_ref()).is_none_or(|(booked, asked)| booked == asked)
-    }
-
-    /// Adds what only the request knows, unless staff have moved the appointment out of this slot.
-    pub(super) fn describe(&self, mut written: Written) -> Written {
-        let appointment = &mut written.appointment;
-        appointment.specialty_id.get_or_insert_with(|| self.procedure.clone());
-        appointment.slot_id = self.start.is_none_or(|start| Some(start) == appointment.start).then(|| self.id.clone());
-        written
-    }
-
-    fn body(&self, marker_field: &str) -> Value {
-        json!({"procedimento": self.procedure, "id": self.id, "plano": self.plan, marker_field: MARKER})
-    }
+fn body(slot: &SlotChoice, marker_field: &str) -> Value {
+    json!({"procedimento": slot.procedure, "id": slot.address.id, "plano": slot.plan, marker_field: MARKER})
 }
 
 impl Session<'_> {
     pub(super) async fn hold_only(&self, slot: &SlotChoice) -> Result<Sent, ToolError> {
-        Ok(self.sent(&self.post(FINAL_HOLD, &HOLD_ROUTE, slot.body("confirmado")).await?, "held"))
+        Ok(self.sent(&self.post(FINAL_HOLD, &HOLD_ROUTE, body(slot, "confirmado")).await?, "held"))
     }
 
     /// With `replaces`, Klingo cancels that voucher in the same step.
@@ -83,14 +70,14 @@ impl Session<'_> {
         &self,
         slot: &SlotChoice,
         claim: &mut Claim,
-        replaces: Option<u64>,
+        replaces: Option<&str>,
     ) -> Result<Sent, ToolError> {
-        let hold: Hold = self.post(HOLD, &HOLD_ROUTE, slot.body("confirmado")).await?.parse().unwrap_or_default();
+        let hold: Hold = self.post(HOLD, &HOLD_ROUTE, body(slot, "confirmado")).await?.parse().unwrap_or_default();
         claim.intent.instructions = hold.instructions();
         // `confirmado` here would take the booking off the clinic's confirmation calls.
-        let mut body = slot.body("obs");
+        let mut body = body(slot, "obs");
         body["id_externo"] = claim.owner.as_str().into();
-        body["remarcacao"] = replaces.into();
+        body["remarcacao"] = replaces.map(as_number).into();
         match self.post(CONFIRM, &["agenda", "horario"], body).await {
             Ok(reply) => Ok(self.sent(&reply, "confirmed")),
             Err(error) => {
@@ -105,17 +92,12 @@ impl Session<'_> {
     /// A hold that cannot be released lapses by itself.
     async fn release(&self, hold: &Hold) {
         if let Some(id) = hold.id.get() {
-            let id = id.parse::<u64>().map_or_else(|_| Value::from(id), Value::from);
-            let _ = self.send(RELEASE, Method::DELETE, &HOLD_ROUTE, json!({"id": id})).await;
+            let _ = self.send(RELEASE, Method::DELETE, &HOLD_ROUTE, json!({"id": as_number(id)})).await;
         }
     }
 
     fn sent(&self, reply: &Reply, status: &str) -> Sent {
-        let voucher = reply.parse::<WireVoucher>().and_then(|voucher| voucher.read(status, self.klingo.scope.zone));
-        voucher.map_or(Sent::MappingPending, |voucher| Sent::Done(voucher.appointment))
+        let row = reply.parse::<WireVoucher>().and_then(|voucher| voucher.read(self.chart, self.klingo.scope.zone));
+        row.map_or(Sent::MappingPending, |row| Sent::Done(Appointment { status: status.to_owned(), ..row.appointment }))
     }
-}
-
-pub(super) fn is_taken(error: &ToolError) -> bool {
-    error.code == Code::SlotTaken && error.outcome == Outcome::Unchanged
 }

@@ -2,11 +2,15 @@ use agenda_domain::{
     SettingError, parse_tokens,
     profile::{Mistake, ProfileFile},
     settings::{Variables, choice},
+    values::{Problem, Zone, is_digits, parse_text},
 };
 use serde::Deserialize;
 use url::Url;
 
-use crate::Vendor;
+use crate::{
+    Vendor,
+    charts::{Capabilities, SlotAddress},
+};
 
 const OWN_HOST: &str = "api-externa.klingo.app";
 
@@ -49,6 +53,32 @@ impl KlingoSettings {
         }
         Ok(Self { base_url, flow, registers_patients })
     }
+
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            only_holds: self.flow == Flow::Hold,
+            finds_by_name: false,
+            // Klingo takes national digits, so +1 197 654 0011 would open the chart of (11) 97654-0011.
+            takes_phone: |phone| !phone.could_pass_for_brazilian(),
+            registers: self.registers_patients,
+            slots_are_rows: false,
+            has_visits: true,
+            has_exams: true,
+            has_sex_rules: true,
+            searches_by_professional: false,
+            parse_slot_id,
+        }
+    }
+}
+
+/// Any id is passed on as it came. The usual form is `date|doctor|schedule|unit|time`.
+fn parse_slot_id(text: &str, zone: &Zone) -> Result<SlotAddress, Problem> {
+    let mut address = SlotAddress { id: parse_text(text)?, ..SlotAddress::default() };
+    if let [date, doctor, _, _, time] = text.split('|').collect::<Vec<_>>()[..] {
+        address.start = zone.parse_date_and_time(date, time);
+        address.professional_id = is_digits(doctor).then(|| doctor.to_owned());
+    }
+    Ok(address)
 }
 
 /// The profile's section `[klingo]`.

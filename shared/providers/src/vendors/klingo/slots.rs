@@ -1,8 +1,8 @@
-//! `consultar_horarios` on Klingo. Slots are never cached.
+//! Klingo's free times.
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use agenda_domain::{Answer, Code, Slot, SlotSearch, ToolError, values::Zone};
+use agenda_domain::{Slot, ToolError, values::Zone};
 use http::Method;
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -10,14 +10,13 @@ use serde_json::value::RawValue;
 
 use super::{
     api::{Klingo, SEARCH},
-    catalog_request::CatalogKind,
-    requests::{SearchRequest, Subject},
     voucher::Named,
 };
-use crate::http::wire::{Lenient, List, NumberOrText};
+use crate::{
+    charts::{SlotFilter, slots_unreadable},
+    http::wire::{Lenient, List, NumberOrText},
+};
 
-/// Klingo's longest search.
-const WINDOW_DAYS: i32 = 15;
 /// Far more than a slot for every minute.
 const MAX_DAY_BYTES: usize = 1 << 20;
 
@@ -71,61 +70,28 @@ impl DoctorDay {
     }
 }
 
-pub(super) fn unreadable() -> ToolError {
-    let what = "não é possível ler os horários desta clínica, o que não quer dizer que faltem. Encaminhe o paciente à recepção.";
-    SEARCH.refused(Code::SlotMappingUnavailable, what)
-}
-
 impl Klingo<'_> {
-    pub(super) async fn search(self, request: SearchRequest) -> Result<Answer, ToolError> {
-        let (zone, query) = (self.scope.zone, self.scope.within_rules(request.query));
-        let (parameter, code) = match &request.subject {
-            Subject::Specialty(name) => ("especialidade", self.code_for(CatalogKind::Specialties, name).await?),
-            Subject::Professionals => ("especialidade", self.specialty_of(request.professional.as_ref()).await?),
-            Subject::Exam(name) => ("exame", self.code_for(CatalogKind::Exams, name).await?),
-        };
-        let visit = match &request.visit {
-            Some(given) => Some(self.visit_id(&code, given).await?),
-            None => None,
-        };
-        let optional = [
-            ("exame", visit.clone()),
-            ("plano", request.plan.map(|plan| plan.to_string())),
-            ("nascimento", request.born.map(|born| born.to_string())),
-            ("sexo", request.sex.map(str::to_owned)),
-        ];
-        let given = optional.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
-        let filters = Vec::from_iter([(parameter, &*code)].into_iter().chain(given));
-        let mut search = SlotSearch::new(&query, request.professional.as_ref(), zone);
-        for (first, last) in query.windows(WINDOW_DAYS) {
-            // Klingo may list other days, and doctors who do not do this kind of visit.
-            let is_as_asked = |slot: &Slot| {
-                (first..=last).contains(&zone.date(slot.start)) && (visit.is_none() || slot.specialty_id == visit)
-            };
-            self.for_each_slot(&filters, first..=last, |slot| {
-                if is_as_asked(&slot) {
-                    search.sift(slot)
-                }
-            })
-            .await?;
-            if search.is_full() {
-                break;
-            }
-        }
-        search.answer(request.plan)
-    }
-
     /// Asked with the clinic's key alone: a search with a patient's bearer may release their holds.
     pub(super) async fn for_each_slot(
         &self,
-        filters: &[(&str, &str)],
+        filter: &SlotFilter,
         days: RangeInclusive<Date>,
         mut visit: impl FnMut(Slot),
     ) -> Result<(), ToolError> {
-        let (first, last) = (days.start().to_string(), days.end().to_string());
-        let query = [filters, &[("inicio", &first), ("fim", &last)]].concat();
+        let query = [
+            ("especialidade", filter.specialty.clone()),
+            ("exame", filter.exam.clone().or(filter.visit.clone())),
+            ("plano", filter.plan.map(|plan| plan.to_string())),
+            ("nascimento", filter.born.map(|born| born.to_string())),
+            ("sexo", filter.sex.map(str::to_owned)),
+            ("inicio", Some(days.start().to_string())),
+            ("fim", Some(days.end().to_string())),
+        ];
+        let query = Vec::from_iter(query.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))));
         let reply = self.ask(SEARCH, self.request(Method::GET, &["agenda", "horarios"], &query)).await?;
-        let schedules = SEARCH.body::<Schedules>(&reply)?.ok_or_else(unreadable)?.horarios.0;
-        schedules.into_iter().try_for_each(|day| day.for_each_slot(self.scope.zone, &mut visit)).ok_or_else(unreadable)
+        let read = |Schedules { horarios: List(days) }| {
+            days.into_iter().try_for_each(|day| day.for_each_slot(self.scope.zone, &mut visit))
+        };
+        SEARCH.body(&reply)?.and_then(read).ok_or_else(|| slots_unreadable(self))
     }
 }

@@ -2,10 +2,12 @@ use agenda_domain::{
     Appointment,
     values::{Zone, fold},
 };
-use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::http::wire::{Lenient, NumberOrText};
+use crate::{
+    charts::{Chart, Row, RowState},
+    http::wire::{Lenient, NumberOrText},
+};
 
 /// A voucher, or a hold, which has the same core.
 #[derive(Default, Deserialize)]
@@ -46,25 +48,13 @@ pub(super) struct Named {
     pub nome: NumberOrText,
 }
 
-#[derive(Clone)]
-pub(super) struct Voucher {
-    pub id: String,
-    pub start: Timestamp,
-    /// The ledger's reference, where Klingo shows it.
-    pub reference: Option<String>,
-    pub appointment: Appointment,
-    /// It stands under the pre-registration of a patient who has since been given a chart.
-    pub is_in_earlier_session: bool,
-    status: String,
-}
-
 impl WireVoucher {
-    pub(super) fn read(self, status: &str, zone: &Zone) -> Option<Voucher> {
+    pub(super) fn read(self, chart: &Chart, zone: &Zone) -> Option<Row> {
         let (id, start) = (self.id.owned()?, zone.parse_date_and_time(self.data.get()?, self.hora.get()?)?);
         let Lenient(doctor) = self.realizador.unwrap_or(self.profissional);
         let appointment = Appointment {
             id: Some(id.clone()),
-            status: status.to_owned(),
+            status: "confirmed".to_owned(),
             start: Some(start),
             professional: doctor.nome.label(),
             professional_id: doctor.id.owned(),
@@ -74,25 +64,11 @@ impl WireVoucher {
             specialty: self.especialidade.0.cbos.label().or_else(|| self.procedimento.0.especialidade.0.cbos.label()),
             ..Appointment::default()
         };
-        let status = fold(self.status.get().unwrap_or_default());
-        Some(Voucher {
-            id,
-            start,
-            reference: self.id_externo.owned(),
-            appointment,
-            is_in_earlier_session: false,
-            status,
-        })
-    }
-}
-
-impl Voucher {
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.status.starts_with("cancelad")
-    }
-
-    /// What has begun, or was attended, is the clinic's history.
-    pub(super) fn is_upcoming(&self, now: Timestamp) -> bool {
-        self.start > now && self.status != "atendido"
+        let state = match fold(self.status.get().unwrap_or_default()).as_str() {
+            status if status.starts_with("cancelad") => RowState::Cancelled,
+            "atendido" => RowState::Attended,
+            _ => RowState::Booked,
+        };
+        Some(Row { id, chart: chart.id.clone(), start, state, reference: self.id_externo.owned(), appointment })
     }
 }

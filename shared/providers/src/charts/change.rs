@@ -1,0 +1,179 @@
+//! `cancelar` and `remarcar`.
+
+use std::sync::OnceLock;
+
+use agenda_domain::{
+    Answer, Appointment, ToolError, Written,
+    booking::SEARCH_AGAIN,
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Sent, Write},
+    values::fold,
+};
+use jiff::Timestamp;
+
+use super::{
+    ChartSystem, Row, SlotChoice,
+    access::Access,
+    evidence::holds_slot,
+    keys::RecordKeys,
+    requests::{ChangeRequest, MoveRequest},
+};
+
+const PLAN_IS_UNKNOWN: &str = "O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.";
+const PROCEDURE_CHANGED: &str = "O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).";
+
+/// A cancel, or with `to` a move.
+struct RowChange<'a> {
+    access: &'a Access<'a>,
+    party: Party<'a>,
+    id: &'a str,
+    /// The patient's appointments. When this one is not among them, only the ledger can make the change a duplicate.
+    rows: Vec<Row>,
+    /// When the reading of `rows` began.
+    read_at: Timestamp,
+    /// With the plan that the appointment was booked with, unless the call names another.
+    to: Option<SlotChoice>,
+    intent: Intent,
+}
+
+pub(crate) async fn cancel(system: &dyn ChartSystem, request: ChangeRequest) -> Result<Answer, ToolError> {
+    Ok(change(system, &request, None).await?.0.into())
+}
+
+pub(crate) async fn reschedule(system: &dyn ChartSystem, request: MoveRequest) -> Result<Answer, ToolError> {
+    let MoveRequest { appointment, slot } = &request;
+    let (moved, procedure_before) = change(system, appointment, Some(slot)).await?;
+    // The move was made before, and staff have given its appointment to another professional since.
+    if moved.duplicate && !slot.is_with(moved.appointment.professional_id.as_ref()) {
+        return Err(ToolError::appointment_not_found());
+    }
+    let mut moved = slot.describe(moved);
+    if moved.appointment.plan_id.is_none() {
+        moved.remarks.push(PLAN_IS_UNKNOWN.to_owned());
+    }
+    if procedure_before
+        .zip(moved.appointment.procedure.as_ref())
+        .is_some_and(|(before, now)| fold(&before) != fold(now))
+    {
+        moved.remarks.push(PROCEDURE_CHANGED.to_owned());
+    }
+    Ok(moved.into())
+}
+
+/// Also returns the name that the appointment's procedure had.
+async fn change(
+    system: &dyn ChartSystem,
+    ChangeRequest { owner, id }: &ChangeRequest,
+    to: Option<&SlotChoice>,
+) -> Result<(Written, Option<String>), ToolError> {
+    let (scope, procedure) = (system.scope(), OnceLock::new());
+    let keys = &scope.ledger_keys().await?;
+    let (access, guards) = &Access::to_change(system, owner, id, keys).await?;
+    let plan = || async {
+        let planned = RowChange::plan(access, keys, guards, id, to).await?;
+        if let Some(change) = &planned {
+            procedure.get_or_init(|| change.row().ok()?.appointment.procedure.clone());
+        }
+        Ok(planned)
+    };
+    let written = scope.ledger.change(guards, plan, |claim| access.may_hear_of(claim), scope.call).await?;
+    Ok((written, procedure.into_inner().flatten()))
+}
+
+impl<'a> RowChange<'a> {
+    /// A change also claims the bookings at the old and the new time, so that `agendar` agrees with it.
+    async fn plan(
+        access: &'a Access<'a>,
+        keys: &'a Keys,
+        guards: &[Lock],
+        id: &'a str,
+        to: Option<&SlotChoice>,
+    ) -> Result<Option<Self>, ToolError> {
+        let (person, system) = (&access.person, access.person.system);
+        let (records, read_at) = (RecordKeys { system, keys }, system.scope().call.now());
+        let Some(rows) = access.rows_around(id).await? else { return Ok(None) };
+        let row = rows.iter().find(|row| row.id == id);
+        let (party, start) = (person.party(keys), row.map(|row| row.start));
+        let (charts, known) = (person.chart_ids(), person.claims_on(row.as_slice()).await?);
+        let booking = party.booking_of(id, &known);
+
+        let mut locks = guards.to_vec();
+        // A move to another professional at the same time has one record for both ends.
+        if let Some(start) = start.filter(|start| to.is_none_or(|to| to.address.start != Some(*start))) {
+            locks.extend(charts.iter().map(|chart| Lock::new(Kind::Vacated, records.time(chart, start))));
+        }
+        let booked_plan = booking.and_then(|claim| claim.intent.plan_id);
+        let to = to.map(|slot| SlotChoice { plan: slot.plan.or(booked_plan), ..slot.clone() });
+        let intent = match &to {
+            Some(slot) => {
+                locks.extend(records.to_take(&slot.address, &charts));
+                slot.asked_by(party.changes(Action::Move, id, locks, booking), system.capabilities())
+            }
+            None => Intent { start, ..party.changes(Action::Cancel, id, locks, booking) },
+        };
+        Ok(Some(Self { access, party, id, rows, read_at, to, intent }))
+    }
+
+    fn row(&self) -> Result<&Row, ToolError> {
+        self.rows.iter().find(|row| row.id == self.id).ok_or_else(ToolError::appointment_not_found)
+    }
+}
+
+impl Write for RowChange<'_> {
+    fn intent(&self) -> &Intent {
+        &self.intent
+    }
+
+    fn party(&self) -> &Party<'_> {
+        &self.party
+    }
+
+    async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
+        let person = &self.access.person;
+        let evidence = match claim.intent.action {
+            Action::Confirm => return person.find_confirmation(claim, &self.rows).await,
+            _ if claim.is_about(self.id) && claim.ends_at < self.read_at => person.weigh(claim, &self.rows),
+            _ => person.find_in_agenda(claim).await,
+        };
+        match (evidence, self.row()) {
+            // The row tells more of what was cancelled than the ledger's intent does.
+            (Evidence::Found(found), Ok(row))
+                if claim.intent.action == Action::Cancel && found.id == row.appointment.id =>
+            {
+                Evidence::found(Appointment { status: found.status, ..row.appointment.clone() })
+            }
+            (evidence, _) => evidence,
+        }
+    }
+
+    async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
+        let (person, row) = (&self.access.person, self.row()?);
+        match &self.to {
+            Some(slot) => person.system.reschedule(person.chart_of(row), row, slot, claim).await,
+            None => person.system.cancel(person.chart_of(row), row).await,
+        }
+    }
+}
+
+impl Change for RowChange<'_> {
+    async fn check(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
+        let (system, row) = (self.access.person.system, self.row()?);
+        if !row.is_upcoming(system.scope().call.now()) {
+            return Err(ToolError::appointment_not_found());
+        }
+        let Some(to) = &self.to else { return Ok(None) };
+        if holds_slot(row, &self.intent) {
+            return Ok(Some(row.appointment.clone()));
+        }
+        if self.rows.iter().any(|other| other.id != row.id && Some(other.start) == to.address.start) {
+            return Err(if self.access.reaches_every_row() { ToolError::patient_is_busy() } else { system.taken() });
+        }
+        if let Some(start) = to.address.start {
+            system.scope().check_time(start).map_err(|refusal| refusal.advising(SEARCH_AGAIN))?;
+        }
+        Ok(None)
+    }
+
+    async fn taken(&self, _: &Earlier) -> ToolError {
+        self.access.person.system.taken()
+    }
+}

@@ -1,0 +1,93 @@
+//! A patient who was identified: in a chart, in a pre-registration of ours, or in both.
+
+use agenda_domain::{
+    Code, ToolError,
+    ledger::{Claim, Keys, Party, Patient},
+    registration::Facts,
+    values::Phone,
+};
+use jiff::civil::Date;
+
+use super::{Chart, ChartSystem, Row, RowState, identify, keys::RecordKeys};
+
+pub(super) struct Person<'a> {
+    pub system: &'a dyn ChartSystem,
+    /// The one in which they are booked.
+    pub chart: Chart,
+    /// Their pre-registration, once staff have made a chart of it. It may still hold appointments.
+    pub earlier_chart: Option<Chart>,
+    /// Ours of them, if we registered them.
+    pub registration: Option<Claim>,
+    pub phone: Phone,
+    pub born: Option<Date>,
+}
+
+impl<'a> Person<'a> {
+    pub(super) fn of(system: &'a dyn ChartSystem, chart: Chart, facts: Facts) -> Self {
+        let (phone, born) = (facts.phone.clone(), chart.born.or(facts.born));
+        Self { system, chart, earlier_chart: None, registration: None, phone, born }
+    }
+
+    /// All that the ledger may know them by.
+    pub(super) fn chart_ids(&self) -> Vec<String> {
+        let registered = self.registration.as_ref().and_then(Claim::result_id).map(|id| self.system.chart_id(id));
+        [self.chart.id.clone()].into_iter().chain(registered.filter(|id| *id != self.chart.id)).collect()
+    }
+
+    pub(super) fn party(&self, keys: &'a Keys) -> Party<'a> {
+        let patient = Patient { phone: Some(self.phone.clone()), charts: self.chart_ids(), ..Patient::default() };
+        Party::new(keys, patient, self.system.scope().sender)
+    }
+
+    /// Their uncancelled appointments, past ones too.
+    pub(super) async fn rows(&self) -> Result<Vec<Row>, ToolError> {
+        let mut rows: Vec<Row> = Vec::new();
+        for chart in [&self.chart].into_iter().chain(&self.earlier_chart) {
+            let mut listed = self.system.appointments(chart).await?;
+            listed.retain(|row| row.state != RowState::Cancelled && rows.iter().all(|known| known.id != row.id));
+            rows.extend(listed);
+        }
+        Ok(rows)
+    }
+
+    pub(super) fn chart_of(&self, row: &Row) -> &Chart {
+        self.earlier_chart.as_ref().filter(|earlier| earlier.id == row.chart).unwrap_or(&self.chart)
+    }
+
+    /// A chart stands on a phone only if that phone, sent without the CPF, opens it.
+    pub(super) async fn stands_on(&self, phone: &Phone) -> Result<bool, ToolError> {
+        if self.chart.found_by_phone && self.phone == *phone {
+            return Ok(true);
+        }
+        if self.system.capabilities().finds_by_name {
+            return Ok(false);
+        }
+        match identify(self.system, Facts::of(phone, self.born)).await {
+            Ok(charts) => Ok(charts.iter().any(|chart| chart.id == self.chart.id && chart.name == self.chart.name)),
+            Err(error) if matches!(error.code, Code::PatientNotFound | Code::PatientAmbiguous) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// For a tool that writes: the ledger keeps a registration from its last use.
+    pub(super) async fn renew_registration(&self) {
+        let scope = self.system.scope();
+        if let Some(registration) = &self.registration {
+            scope.ledger.renew(registration, scope.call).await;
+        }
+    }
+
+    /// The ledger's claims for this patient that may be about these appointments.
+    pub(super) async fn claims_on(&self, rows: &[&Row]) -> Result<Vec<Claim>, ToolError> {
+        let scope = self.system.scope();
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (keys, charts) = (&scope.ledger.keys(scope.call).await?, self.chart_ids());
+        let (party, records) = (self.party(keys), RecordKeys { system: self.system, keys });
+        // The sender's records still know an appointment that staff moved to another time.
+        let times = rows.iter().flat_map(|row| charts.iter().map(|chart| records.time(chart, row.start)));
+        let claims = scope.ledger.recall(&Vec::from_iter(times.chain(party.senders.clone())), scope.call).await?;
+        Ok(claims.into_iter().filter(|claim| party.is_patient_of(&claim.intent)).collect())
+    }
+}

@@ -1,0 +1,80 @@
+//! What a chart system tells of its patients and its agenda.
+
+use agenda_domain::{
+    Appointment,
+    values::{Name, Problem},
+};
+use jiff::{Timestamp, civil::Date};
+use secrecy::SecretString;
+
+/// A patient's record. It lives for one tool call, and is never stored or logged.
+pub(crate) struct Chart {
+    /// Also who the patient is to the ledger, so its form belongs to the stored format.
+    pub id: String,
+    pub name: Option<Name>,
+    pub born: Option<Date>,
+    /// In eleven digits.
+    pub cpf: Option<String>,
+    /// Whether the phone found it, with no CPF to overrule that.
+    pub found_by_phone: bool,
+    /// Where the system acts for a patient only in their own session.
+    pub session: Option<SecretString>,
+}
+
+/// One of a patient's appointments.
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub id: String,
+    /// The id of the chart under which it stands.
+    pub chart: String,
+    pub start: Timestamp,
+    pub state: RowState,
+    /// The ledger's reference, where the system shows it.
+    pub reference: Option<String>,
+    pub appointment: Appointment,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RowState {
+    Booked,
+    Attended,
+    Cancelled,
+}
+
+impl Row {
+    /// What has begun, or was attended, is the clinic's history.
+    pub(super) fn is_upcoming(&self, now: Timestamp) -> bool {
+        self.start > now && self.state == RowState::Booked
+    }
+}
+
+/// What a `slotId` tells.
+#[derive(Clone, Default)]
+pub(crate) struct SlotAddress {
+    pub id: String,
+    pub start: Option<Timestamp>,
+    pub professional_id: Option<String>,
+    /// The part of the agenda that it takes, where the system may not refuse two bookings of that at once.
+    pub place: Option<String>,
+}
+
+/// A row of an agenda whose slots are rows.
+#[derive(Clone)]
+pub(crate) struct SlotRow {
+    pub occupant: Occupant,
+    /// As it is, or would be, once a patient is in it.
+    pub appointment: Appointment,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Occupant {
+    Free,
+    /// The id of their chart.
+    Patient(String),
+    /// Blocked, cancelled, or given to somebody with no id.
+    Unavailable,
+}
+
+impl SlotAddress {
+    pub(crate) const NOT_OURS: Problem = "deve ser o de um horário de consultar_horarios, copiado sem alterar";
+}
