@@ -24,6 +24,8 @@ impl TryFrom<Value> for Minutes {
         let minutes = match value {
             Value::Integer(minutes) => minutes.try_into().ok(),
             Value::String(text) => parse(&fold(&text)).and_then(|minutes| minutes.try_into().ok()),
+            // In serde's words, by which [[rules]] is told from a wrong value.
+            Value::Table(_) => return Err("invalid type: map, expected minutes"),
             _ => None,
         };
         minutes.map(Self).ok_or("expected a whole number of minutes, not negative, or a text such as \"1h30\"")
