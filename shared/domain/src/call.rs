@@ -12,9 +12,12 @@ use tokio::{
     time::Instant,
 };
 
+static CALLS_STARTED: AtomicU64 = AtomicU64::new(0);
+
 /// Wall time is read once and carried on by the runtime's timer, which a simulation can drive.
 pub struct Call {
     pub(crate) request_id: String,
+    arrival: u64,
     started: Instant,
     started_at: Timestamp,
     provider_turns: Semaphore,
@@ -38,12 +41,18 @@ impl Call {
     pub fn start(request_id: Option<String>, now: Timestamp) -> Self {
         Self {
             request_id: request_id.unwrap_or_else(random_id),
+            arrival: CALLS_STARTED.fetch_add(1, Relaxed),
             started: Instant::now(),
             started_at: now,
             provider_turns: Semaphore::new(Self::MOST_REQUESTS_AT_ONCE),
             provider_time: Stopwatch::default(),
             ledger_time: Stopwatch::default(),
         }
+    }
+
+    /// Its place among this process's calls. An older call has a lower one.
+    pub fn arrival(&self) -> u64 {
+        self.arrival
     }
 
     pub fn elapsed(&self) -> Duration {

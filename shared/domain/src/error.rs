@@ -101,6 +101,10 @@ impl ToolError {
         Self::unchanged(code, message)
     }
 
+    pub fn is_too_slow(&self) -> bool {
+        self.message.starts_with(&Self::too_slow(self.code).message)
+    }
+
     /// Adds what the agent should do next.
     pub fn advising(self, advice: &str) -> Self {
         Self { message: format!("{} {advice}", self.message), ..self }

@@ -30,7 +30,7 @@ pub struct Tools {
 
 impl Tools {
     pub fn new(offer: Offer, transport: Arc<dyn Transport>, token: Secret, ledger: Ledger) -> Self {
-        let upstream = Upstream { transport, token, timeout: offer.settings.upstream_timeout };
+        let upstream = Upstream::new(transport, token, offer.settings.upstream_timeout);
         Self { adapter: adapter::of(&offer, None), offer, upstream, ledger, rules: Rules::with_no_profile() }
     }
 
@@ -49,7 +49,9 @@ impl Tools {
         let call = Call::start(request.context.request_id, now);
         let tool = self.offer.tool(&request.tool);
         let result = match tool {
-            Some(tool) => self.adapter.run(self.scope(&sender, &call), tool, request.arguments).await,
+            Some(tool) => {
+                self.upstream.admit(&call, self.adapter.run(self.scope(&sender, &call), tool, request.arguments)).await
+            }
             None => Err(ToolError::not_offered()),
         };
         self.report(&call, tool.map(Tool::name), result)
@@ -82,7 +84,7 @@ impl DayLister for Tools {
     async fn list_day(&self, date: Date, request_id: Option<String>) -> Value {
         let (sender, call) = (Sender::default(), Call::start(request_id, Timestamp::now()));
         let scope = self.scope(&sender, &call);
-        let attendances = self.adapter.attendances(scope, date).await;
+        let attendances = self.upstream.admit(&call, self.adapter.attendances(scope, date)).await;
         let list =
             attendances.map(|attendances| Answer::DayList(DayList::new(date, attendances, call.now(), scope.zone)));
         self.report(&call, Some("lembretes"), list)

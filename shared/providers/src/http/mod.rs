@@ -4,6 +4,7 @@ mod request;
 mod step;
 mod tls;
 mod transport;
+mod turns;
 mod upstream;
 pub(crate) mod wire;
 

@@ -9,6 +9,9 @@ use serde::de::DeserializeOwned;
 use super::transport::{Fault, Reply};
 use crate::Vendor;
 
+/// With less than this left, a write could only end as unknown.
+const TIME_FOR_A_WRITE: Duration = Duration::from_secs(1);
+
 /// One kind of call, as messages name it.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
@@ -39,6 +42,11 @@ pub(crate) enum Effect {
 impl Step {
     pub(crate) fn api_error(&self) -> Code {
         Code::ApiError(self.vendor.id)
+    }
+
+    /// It is not sent with only this much of the call's time left.
+    pub(super) fn least_time(&self) -> Duration {
+        if self.effect == Effect::Write { TIME_FOR_A_WRITE } else { Duration::ZERO }
     }
 
     pub(crate) fn says(&self, what: &str) -> String {

@@ -11,36 +11,47 @@ use super::{
     request::Request,
     step::{Effect, Patience, Step},
     transport::{Connection, Fault, Reply, Transport},
+    turns::{Turns, crowded},
 };
 
 /// Renewing a token may kill the old one at once, and a new one must work within ten seconds.
 const TOKEN_MAX_AGE: SignedDuration = SignedDuration::from_secs(8);
-/// The pause after a 429 is this, and up to as much again, so that calls made together drift apart.
-const PAUSE_AFTER_429: Duration = Duration::from_secs(1);
-/// With less than this left, a write could only end as unknown.
-const TIME_FOR_A_WRITE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Upstream {
     pub transport: Arc<dyn Transport>,
     pub token: Secret,
     pub timeout: Duration,
+    turns: Turns,
 }
 
 impl Upstream {
+    pub(crate) fn new(transport: Arc<dyn Transport>, token: Secret, timeout: Duration) -> Self {
+        Self { transport, token, timeout, turns: Turns::default() }
+    }
+
+    /// Runs a whole call that needs the provider, once there is room for it. One that finds none is told to repeat.
+    pub(crate) async fn admit<T>(
+        &self,
+        call: &Call,
+        work: impl Future<Output = Result<T, ToolError>>,
+    ) -> Result<T, ToolError> {
+        self.turns.admit(call, work).await
+    }
+
     pub(crate) async fn token(&self, call: &Call) -> Result<SecretString, ToolError> {
         Ok(self.token.token(TOKEN_MAX_AGE, call.now()).await?)
     }
 
     /// Fails only when no status came.
     pub(crate) async fn send(&self, step: Step, request: Request, call: &Call) -> Result<Reply, ToolError> {
-        let (mut connection, least_time) = match step.effect {
-            Effect::Write => (Connection::Fresh, TIME_FOR_A_WRITE),
-            _ => (Connection::Pooled, Duration::ZERO),
-        };
-        let mut refusals = 0;
-        let _turn = call.provider_turn().await;
+        let mut connection = if step.effect == Effect::Write { Connection::Fresh } else { Connection::Pooled };
+        let (mut refusals, mut last_refusal) = (0, None);
+        let _one_of_the_calls_own = call.provider_turn().await;
         loop {
-            if call.time_left_for_provider() <= least_time {
+            let Some(_turn) = self.turns.take(step, call).await else {
+                return last_refusal.ok_or_else(|| crowded(step.api_error()));
+            };
+            if call.time_left_for_provider() <= step.least_time() {
                 return Err(step.out_of_time());
             }
             let timeout = self.timeout.min(call.time_left_for_provider());
@@ -52,18 +63,18 @@ impl Upstream {
                 continue;
             }
             let reply = sent.map_err(|fault| step.fault(fault))?;
-            refusals += 1;
-            let kept = match step.on_429 {
-                _ if reply.status != StatusCode::TOO_MANY_REQUESTS => return Ok(reply),
-                Patience::Twice if refusals <= 2 => least_time,
-                Patience::Keeping(time) => time.max(least_time),
-                Patience::None | Patience::Twice => return Ok(reply),
-            };
-            let pause = PAUSE_AFTER_429 + call.jitter(PAUSE_AFTER_429);
-            if pause + kept >= call.time_left_for_provider() {
+            if reply.status != StatusCode::TOO_MANY_REQUESTS {
+                self.turns.served(call);
                 return Ok(reply);
             }
-            tokio::time::sleep(pause).await;
+            self.turns.refused(call);
+            refusals += 1;
+            match step.on_429 {
+                Patience::Twice if refusals <= 2 => {}
+                Patience::Keeping(_) => {}
+                Patience::None | Patience::Twice => return Ok(reply),
+            }
+            last_refusal = Some(reply);
         }
     }
 }
