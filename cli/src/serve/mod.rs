@@ -1,13 +1,14 @@
 //! The router and the tools in one process.
 
 mod connection;
+mod log;
 mod patience;
 #[cfg(test)]
 mod tests;
 
 use std::{future::pending, net::SocketAddr, pin::pin, sync::Arc};
 
-use agenda_aws::{Environment, logging, process_environment};
+use agenda_aws::{Environment, process_environment};
 use agenda_domain::Settings;
 use agenda_endpoint::{Endpoint, Origins, Reminders};
 use agenda_providers::{Https, InProcess, Offer, Tools};
@@ -32,7 +33,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) async fn run(options: Options) -> Result<()> {
-    logging::init();
+    let _log = log::Log::start();
     let stop = stop_signal()?;
     let endpoint = endpoint(&process_environment, local::profile).await?;
     let listener = TcpListener::bind(options.listen).await;

@@ -49,6 +49,18 @@ impl Progress {
         *self.phase() = Phase::Idle { since: Instant::now() };
     }
 
+    pub(super) fn received(&self) {
+        *self.phase() = Phase::Answering;
+    }
+
+    /// Since when the client has been awaited. `None` while its call runs.
+    pub(super) fn awaited_since(&self) -> Option<Instant> {
+        match *self.phase() {
+            Phase::Receiving { since } | Phase::Idle { since } => Some(since),
+            Phase::Answering => None,
+        }
+    }
+
     /// Ends when the client has overstayed a limit.
     pub(super) async fn overdue(&self, limits: Limits) {
         loop {
@@ -91,7 +103,7 @@ impl<B: Body + Unpin> Body for Watched<B> {
     fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Option<Result<Frame<B::Data>, B::Error>>> {
         let frame = ready!(Pin::new(&mut self.inner).poll_frame(context));
         if frame.is_none() {
-            *self.progress.phase() = Phase::Answering;
+            self.progress.received();
         }
         Poll::Ready(frame)
     }

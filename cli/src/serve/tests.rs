@@ -14,7 +14,7 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::connection::Server;
+use super::connection::{MOST_CONNECTIONS, Server};
 
 const HEALTH: &str = "GET /healthz HTTP/1.1\r\nhost: agenda\r\n\r\n";
 const CALL_TAKES: Duration = Duration::from_secs(24);
@@ -117,4 +117,40 @@ async fn stopping_waits_for_a_running_call_and_not_for_half_a_request() {
         server.finish().await;
         assert_eq!(client.closed().await, ending);
     }
+}
+
+fn connect_to(server: &Arc<Server>) -> Client {
+    let (stream, served) = duplex(64 << 10);
+    server.attend(served);
+    Client { stream, connected_at: Instant::now() }
+}
+
+#[tokio::test(start_paused = true)]
+async fn headers_are_held_to_32_kib_whether_or_not_they_end() {
+    for (bytes, end, status) in [(32_000, "\r\n\r\n", "200"), (33_000, "\r\n\r\n", "431"), (33_000, "", "431")] {
+        let mut client = connect_to(&connect().0);
+        client.send_at(0, &format!("{}\r\nx-filler: {}{end}", HEALTH.trim_end(), "a".repeat(bytes))).await;
+        let mut status_line = [0; 12];
+        client.stream.read_exact(&mut status_line).await.unwrap();
+        assert_eq!(status_line, format!("HTTP/1.1 {status}").as_bytes());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_no_room_the_longest_idler_gives_way_and_a_running_call_does_not() {
+    let ((server, mut running), (most, last)) = (connect(), call());
+    running.send_at(0, &(most + last)).await;
+    let mut idlers = Vec::new();
+    for _ in 1..MOST_CONNECTIONS {
+        sleep(Duration::from_millis(1)).await;
+        let mut idler = connect_to(&server);
+        idler.send_at(0, "POST /mcp HTTP/1.1\r\nx-filler: a").await;
+        idlers.push(idler);
+    }
+    let mut newcomer = connect_to(&server);
+    newcomer.send_at(0, HEALTH).await;
+    let (longest, next) = (idlers.remove(0), idlers.remove(0));
+    assert!(longest.closed().await.0 < 5);
+    assert_eq!(next.closed().await, (30, 0));
+    assert_eq!((newcomer.closed().await.1, running.closed().await.1), (1, 1));
 }
