@@ -52,9 +52,42 @@ pub(crate) async fn run(options: Options) -> Result<()> {
     };
     let client = client.with_sender_id(options.sender_id);
     let tools = client.connect().await?;
-    ensure!(tools.contains(&options.tool), "this endpoint has no tool {:?}; it has {}", options.tool, tools.join(", "));
+    ensure!(
+        tools.contains(&options.tool),
+        "this endpoint has no tool {:?}; it has {}",
+        options.tool,
+        for_a_terminal(&tools.join(", "))
+    );
     let result = client.call(&options.tool, options.arguments.into(), options.patient_phone.as_deref()).await?;
-    println!("{result:#}");
-    ensure!(result["success"] == true, "the tool failed with {}", result["error"]["code"]);
+    println!("{}", for_a_terminal(&format!("{result:#}")));
+    let code = for_a_terminal(&result["error"]["code"].to_string());
+    ensure!(result["success"] == true, "the tool failed with {code}");
     Ok(())
+}
+
+/// JSON escapes only the first 32 control characters. A terminal obeys the others too, and the marks of direction.
+fn for_a_terminal(json: &str) -> String {
+    let is_obeyed = |character: char| {
+        character.is_control() && character != '\n'
+            || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let shown = |character: char| {
+        if is_obeyed(character) { format!("\\u{:04x}", u32::from(character)) } else { character.to_string() }
+    };
+    json.chars().map(shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_and_the_json_means_the_same() {
+        let result = json!({"name": "Zoé \u{1b}[2J\u{9b}31m\u{7f}\u{85}\u{202e}\u{2066}\r"});
+        let shown = for_a_terminal(&format!("{result:#}"));
+        assert!(shown.contains(r"Zoé \u001b[2J\u009b31m\u007f\u0085\u202e\u2066\r"), "{shown}");
+        assert_eq!(serde_json::from_str::<Value>(&shown).unwrap(), result);
+    }
 }
