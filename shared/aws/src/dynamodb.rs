@@ -1,4 +1,4 @@
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, ops::Range, sync::Arc, time::Duration};
 
 use agenda_domain::{
     Settings,
@@ -23,6 +23,9 @@ type Item = HashMap<String, AttributeValue>;
 
 /// Two transactions that meet on an item may both be cancelled, so each waits a random time up to this.
 const LONGEST_PAUSE_AFTER_CONFLICT_MS: u64 = 40;
+/// The SDK retries a throttled request, but not a transaction that was cancelled for it.
+const THROTTLED: [&str; 3] = ["ThrottlingError", "ProvisionedThroughputExceeded", "RequestLimitExceeded"];
+const PAUSE_AFTER_THROTTLING_MS: Range<u64> = 50..250;
 
 pub struct DynamoStore {
     client: Client,
@@ -57,10 +60,8 @@ impl DynamoStore {
                     return Ok(output.responses.into_iter().flatten().map(|response| response.item).collect());
                 }
                 Err(error) => match error.as_service_error() {
-                    Some(TransactGetItemsError::TransactionCanceledException(cancelled))
-                        if has_reason(cancelled.cancellation_reasons(), "TransactionConflict") =>
-                    {
-                        pause_after_conflict().await
+                    Some(TransactGetItemsError::TransactionCanceledException(cancelled)) => {
+                        wait_out(cancelled.cancellation_reasons()).await?
                     }
                     _ => return Err(failed(error)),
                 },
@@ -112,16 +113,13 @@ impl Store for DynamoStore {
         let Err(error) = self.client.transact_write_items().set_transact_items(Some(puts)).send().await else {
             return Ok(true);
         };
-        let reasons = match error.as_service_error() {
-            Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) => cancelled.cancellation_reasons(),
-            _ => &[],
-        };
-        if has_reason(reasons, "TransactionConflict") {
-            pause_after_conflict().await;
-        } else if !has_reason(reasons, "ConditionalCheckFailed") {
-            return Err(failed(error));
+        match error.as_service_error() {
+            // The caller reads again, and tries again.
+            Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) => {
+                wait_out(cancelled.cancellation_reasons()).await.map(|()| false)
+            }
+            _ => Err(failed(error)),
         }
-        Ok(false)
     }
 
     async fn scan(&self, now: Timestamp) -> Result<Scan, StoreError> {
@@ -135,12 +133,24 @@ fn id(key: &Key) -> AttributeValue {
     S(key.as_str().to_owned())
 }
 
-fn has_reason(reasons: &[CancellationReason], code: &str) -> bool {
-    reasons.iter().any(|reason| reason.code() == Some(code))
-}
-
-async fn pause_after_conflict() {
-    tokio::time::sleep(Duration::from_millis(fastrand::u64(..LONGEST_PAUSE_AFTER_CONFLICT_MS))).await;
+/// Returns once a cancelled transaction is worth trying again, or fails if it never will be.
+async fn wait_out(reasons: &[CancellationReason]) -> Result<(), StoreError> {
+    let codes = Vec::from_iter(reasons.iter().filter_map(CancellationReason::code));
+    let cause = || format!("DynamoDB: a transaction was cancelled for {codes:?}");
+    let pause_ms = if codes.contains(&"ValidationError") {
+        return Err(StoreError::refused(cause()));
+    } else if codes.iter().any(|code| THROTTLED.contains(code)) {
+        tracing::warn!("DynamoDB is throttling the ledger");
+        fastrand::u64(PAUSE_AFTER_THROTTLING_MS)
+    } else if codes.contains(&"TransactionConflict") {
+        fastrand::u64(..LONGEST_PAUSE_AFTER_CONFLICT_MS)
+    } else if codes.contains(&"ConditionalCheckFailed") {
+        return Ok(());
+    } else {
+        return Err(StoreError::unanswered(cause()));
+    };
+    tokio::time::sleep(Duration::from_millis(pause_ms)).await;
+    Ok(())
 }
 
 /// Only a denial, a missing table or a malformed request is sure to have done nothing, and to be refused again.

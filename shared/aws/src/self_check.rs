@@ -1,8 +1,10 @@
 //! A function's check of what it depends on, under its own role and from its own network. It writes nothing.
 
+use std::sync::Arc;
+
 use agenda_domain::{
     Secret, SecretError, SecretSource,
-    ledger::{Keys, Record, Replacement, Store},
+    ledger::{KeyChecked, Keys, Record, Replacement, Store},
     random_id,
 };
 use agenda_providers::Finding;
@@ -72,11 +74,14 @@ impl Deployment {
 
     async fn check_ledger(&self, writes: bool) -> Vec<(Part, Option<String>)> {
         let Some(table) = &self.settings().ledger_table else { return Vec::new() };
-        let (store, now) = (DynamoStore::new(&self.aws, table), Timestamp::now());
+        let (store, now) = (Arc::new(DynamoStore::new(&self.aws, table)), Timestamp::now());
         let unused = [(); 2].map(|()| Keys::new(&random_id().into()).digest(&[]));
-        let key = read(Secret::new("ledger key", self.stored(SecretName::LedgerKey)));
-        let mut parts = vec![(Part::LedgerKey, problem(key.await))];
-        parts.push((Part::LedgerReads, problem(store.read(&unused, now).await)));
+        let key = || Secret::new("ledger key", self.stored(SecretName::LedgerKey));
+        let (mut of_key, of_reads) = (problem(read(key()).await), problem(store.read(&unused, now).await));
+        if of_key.is_none() && of_reads.is_none() {
+            of_key = problem(KeyChecked::new(store.clone(), key()).check(now).await);
+        }
+        let mut parts = vec![(Part::LedgerKey, of_key), (Part::LedgerReads, of_reads)];
         if writes {
             // It replaces a record that never existed. DynamoDB checks the permission, and then refuses the condition.
             let record = Record { revision: Some(random_id()), ..Record::default() };

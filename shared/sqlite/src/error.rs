@@ -21,7 +21,9 @@ pub enum OpenError {
     LaterFormat(i64),
     #[error("belongs to the clinic {0:?}; correct CLINIC_ID, or give this clinic a file of its own")]
     OtherClinic(String),
-    #[error("cannot be used ({0}); check that this user may write to it and to its folder, and that the disk has room")]
+    #[error(
+        "cannot be used ({0}); check that this user may write to it, to its -wal and -shm files and to its folder, and that the disk has room"
+    )]
     Unusable(String),
 }
 

@@ -11,11 +11,11 @@ use std::{
 
 use agenda_domain::{Secret, ledger::Ledger};
 use jiff::SignedDuration;
-use rusqlite::{Connection, MAIN_DB, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use secrecy::SecretString;
 use tempfile::NamedTempFile;
 
-use crate::{OpenError, SqliteStore, format};
+use crate::{OpenError, SqliteStore, format, identity::Identity};
 
 /// For another process's transaction, which takes milliseconds.
 const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(4);
@@ -27,10 +27,11 @@ pub struct LedgerFile {
 }
 
 impl LedgerFile {
-    /// Opens a ledger that exists.
+    /// Opens a ledger that exists and can be written.
     pub fn open(path: &Path, clinic_id: &str) -> Result<Self, OpenError> {
-        let (connection, key) = connect_to_ledger(&locate(path)?, clinic_id)?;
-        Ok(Self { store: SqliteStore::new(connection), key })
+        let real_path = locate(path)?;
+        let (connection, key) = connect_to_ledger(&real_path, clinic_id)?;
+        Self::proven(connection, key, path, &real_path)
     }
 
     /// Opens the ledger for a server, which several may do at once.
@@ -38,12 +39,24 @@ impl LedgerFile {
         if let Err(OpenError::Missing) = locate(path) {
             create(&path::absolute(path)?, clinic_id)?;
         }
-        let path = locate(path)?;
-        let (connection, key) = connect_to_ledger(&path, clinic_id)?;
+        let real_path = locate(path)?;
+        let (mut connection, key) = connect_to_ledger(&real_path, clinic_id)?;
         // A restored copy may have lost its mode and its kind of journal.
-        keep_private(&path)?;
+        keep_private(&real_path)?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
-        Ok(Self { store: SqliteStore::new(connection), key })
+        // The ledger works without it, so a lock or a want of room stops nothing.
+        let _ = without_waiting(&mut connection, format::erase_what_earlier_releases_left);
+        Self::proven(connection, key, path, &real_path)
+    }
+
+    fn proven(mut connection: Connection, key: SecretString, path: &Path, real_path: &Path) -> Result<Self, OpenError> {
+        match without_waiting(&mut connection, rehearse_a_write) {
+            // SQLite finds a file read-only before it finds it locked.
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {}
+            rehearsed => rehearsed.map_err(|error| OpenError::Unusable(error.to_string()))?,
+        }
+        let identity = Identity::of([path::absolute(path)?, beside(real_path, "-wal"), beside(real_path, "-shm")]);
+        Ok(Self { store: SqliteStore::new(connection, identity), key })
     }
 
     pub fn into_ledger(self, settle: SignedDuration) -> Ledger {
@@ -81,16 +94,34 @@ fn create(path: &Path, clinic_id: &str) -> Result<(), OpenError> {
 }
 
 fn connect_to_ledger(path: &Path, clinic_id: &str) -> Result<(Connection, SecretString), OpenError> {
+    // Before any read, which would make a -shm file as read-only as the ledger, and leave it there.
+    if Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.is_readonly(MAIN_DB)? {
+        return Err(OpenError::Unusable("it is read-only".to_owned()));
+    }
     // A connection that may write would move a log into the file, even into one that is then refused.
     // With no log it is the tidier one: a read-only connection leaves SQLite's own files behind.
     let has_log = ["-wal", "-journal"].iter().any(|suffix| beside(path, suffix).exists());
     let look = if has_log { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
     let key = format::recognise(&connect(path, look)?, clinic_id)?;
-    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    if connection.is_readonly(MAIN_DB)? {
-        return Err(OpenError::Unusable("it is read-only".to_owned()));
-    }
-    Ok((connection, key))
+    Ok((connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, key))
+}
+
+/// Takes the write lock, sends a change to the disk, and rolls it back.
+fn rehearse_a_write(connection: &mut Connection) -> rusqlite::Result<()> {
+    let transaction = connection.transaction()?;
+    transaction.execute("INSERT INTO ledger VALUES ('', '')", [])?;
+    transaction.cache_flush()
+}
+
+/// For work that is better left undone than made to wait for another process.
+pub(crate) fn without_waiting<T>(
+    connection: &mut Connection,
+    work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+) -> rusqlite::Result<T> {
+    connection.busy_timeout(Duration::ZERO)?;
+    let result = work(connection);
+    connection.busy_timeout(LONGEST_WAIT_FOR_LOCK)?;
+    result
 }
 
 fn connect(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
@@ -98,6 +129,8 @@ fn connect(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
     connection.busy_timeout(LONGEST_WAIT_FOR_LOCK)?;
     // A commit returns only when it is on the disk. macOS needs the second for that.
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
+    // What is deleted would otherwise stay readable in the file, beside its key.
+    connection.pragma_update(None, "secure_delete", "ON")?;
     Ok(connection)
 }
 

@@ -1,6 +1,6 @@
 //! What a ledger file holds, and how one is recognised.
 
-use agenda_domain::random_id;
+use agenda_domain::{ledger::KEY_CHECK_ID, random_id};
 use rusqlite::Connection;
 use secrecy::SecretString;
 
@@ -30,6 +30,15 @@ pub(crate) fn initialise(connection: &mut Connection, clinic_id: &str) -> rusqli
     let key = [random_id(), random_id(), random_id(), random_id()].concat();
     transaction.execute("INSERT INTO ledger VALUES (?, ?)", (clinic_id, key))?;
     transaction.commit()
+}
+
+/// The releases that kept no check value of the key did not overwrite what they deleted either.
+pub(crate) fn erase_what_earlier_releases_left(connection: &mut Connection) -> rusqlite::Result<()> {
+    let is_theirs = "SELECT EXISTS (SELECT 1 FROM records) AND NOT EXISTS (SELECT 1 FROM records WHERE id = ?)";
+    if connection.query_one(is_theirs, [KEY_CHECK_ID], |row| row.get(0))? {
+        connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")?;
+    }
+    Ok(())
 }
 
 /// The ledger key of a whole ledger of this clinic. It writes nothing.

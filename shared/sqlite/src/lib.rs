@@ -3,6 +3,7 @@
 mod error;
 mod file;
 mod format;
+mod identity;
 mod store;
 
 pub use error::OpenError;

@@ -7,6 +7,8 @@ mod full_disk;
 mod operator;
 mod sharing;
 mod stopping;
+#[cfg(target_os = "linux")]
+mod under_stress;
 
 use std::{
     fs,

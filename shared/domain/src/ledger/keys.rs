@@ -8,6 +8,11 @@ use sha2::Sha256;
 pub struct Key(String);
 
 impl Key {
+    /// For a record that must be found under any secret.
+    pub(super) fn named(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

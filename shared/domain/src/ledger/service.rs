@@ -9,6 +9,7 @@ use super::{
     claim::Claim,
     conclusion::Conclusion,
     edits::Snapshot,
+    key_check::KeyChecked,
     keys::{Key, Keys},
     lock::{Kind, Lock},
     memory::MemoryStore,
@@ -22,14 +23,13 @@ use crate::{Call, Secret, ToolError, Written, random_id};
 const RENEWED_AT_MOST_EVERY: SignedDuration = SignedDuration::from_hours(24);
 
 pub struct Ledger {
-    store: Arc<dyn Store>,
-    key_secret: Secret,
+    store: KeyChecked,
     settle: SignedDuration,
 }
 
 impl Ledger {
     pub fn new(store: Arc<dyn Store>, key_secret: Secret, settle: SignedDuration) -> Self {
-        Self { store, key_secret, settle }
+        Self { store: KeyChecked::new(store, key_secret), settle }
     }
 
     pub fn in_memory(settle: SignedDuration) -> Self {
@@ -38,8 +38,7 @@ impl Ledger {
     }
 
     pub async fn keys(&self, call: &Call) -> Result<Keys, ToolError> {
-        let secret = self.key_secret.token(SignedDuration::MAX, call.now()).await;
-        Ok(Keys::new(&secret.map_err(|_| records::unavailable())?))
+        self.store.keys(call.now()).await.map_err(|_| records::unavailable())
     }
 
     /// The claims under these keys.
@@ -118,6 +117,6 @@ impl Ledger {
     }
 
     fn records<'a>(&'a self, call: &'a Call) -> Records<'a> {
-        Records { store: &*self.store, settle: self.settle, call }
+        Records { store: &self.store, settle: self.settle, call }
     }
 }

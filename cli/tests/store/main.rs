@@ -1,13 +1,16 @@
 //! One suite for every store. The DynamoDB part needs ministack, so `scripts/test-deployed` runs it.
 
+mod cancelled_transactions;
+mod file;
+
 use std::{sync::Arc, time::Duration};
 
 use agenda_aws::{DynamoStore, SdkConfig};
 use agenda_domain::{
-    Appointment,
+    Appointment, Secret,
     ledger::{
-        self, Action, Claim, Intent, Key, Keys, Kind, Lock, MemoryStore, Record, Replacement, Resolution, ResolveError,
-        State, Store,
+        self, Action, Claim, Intent, Key, KeyChecked, Keys, Kind, Lock, MemoryStore, Record, Replacement, Resolution,
+        ResolveError, State, Store,
     },
     random_id,
 };
@@ -129,6 +132,30 @@ async fn an_operator_resolves_what_is_pending(store: Arc<dyn Store>) {
     assert_eq!(get(&*store, "b", NOW + settle).await.claims[0].result_id(), Some("9"));
 }
 
+fn under_key(store: &Arc<dyn Store>, secret: &str) -> KeyChecked {
+    KeyChecked::new(store.clone(), Secret::new("ledger key", secrecy::SecretString::from(secret)))
+}
+
+async fn a_ledger_gets_its_keys_check_value_at_its_next_write_and_then_takes_no_other_key(store: Arc<dyn Store>) {
+    assert!(put(&*store, "released", &record("released", State::Unknown), None, NOW).await);
+    let (ours, other) = (under_key(&store, "first"), under_key(&store, "second"));
+    other.check(NOW).await.unwrap();
+    assert_eq!(get(&ours, "released", NOW).await.claims.len(), 1);
+    assert!(put(&ours, "a", &record("a", State::InFlight), None, NOW).await);
+    assert!(put(&under_key(&store, "first"), "b", &record("b", State::InFlight), None, NOW).await);
+
+    let centuries_on = NOW + LIFE * 20_000_000;
+    let full_request = Vec::from_iter((0..ledger::MOST_KEYS).map(|number| key(&number.to_string())));
+    for now in [NOW, centuries_on] {
+        assert!(!put(&other, "c", &record("c", State::InFlight), None, now).await);
+        for keys in [&full_request[..1], &full_request[..2], &full_request] {
+            assert!(other.read(keys, now).await.unwrap_err().cause.contains("another key"));
+            assert_eq!(under_key(&store, "first").read(keys, now).await.unwrap().len(), keys.len());
+        }
+    }
+    assert_eq!(get(&*store, "c", NOW).await, Record::default());
+}
+
 async fn new_table() -> (SdkConfig, String) {
     let endpoint = std::env::var("AWS_ENDPOINT_URL").expect("AWS_ENDPOINT_URL names ministack");
     assert!(agenda_domain::is_loopback(&endpoint.parse().unwrap()), "these tests run only on loopback");
@@ -177,6 +204,7 @@ on_every_store!(
     an_expired_record_is_absent,
     one_of_many_racing_claims_wins,
     a_scan_reads_every_page,
+    a_ledger_gets_its_keys_check_value_at_its_next_write_and_then_takes_no_other_key,
     an_operator_resolves_what_is_pending
 );
 
