@@ -63,7 +63,7 @@ async fn a_mistake_in_the_toml_or_the_rules_is_named_with_its_line() {
         ("[regras] #!", "unknown section `regras`"),
         ("per_sender = 2 #!", "goes under one of: rules"),
         ("[rules]\nnotice_minute = 5 #!", "`notice_minutes`"),
-        ("[rules]\nhorizon_days = \"60\" #!", "without quotes"),
+        ("[rules]\nhorizon_days = \"60 dias\" #!", "without quotes"),
         ("[rules]\nnotice_minutes = -1 #!", "not negative"),
         ("[rules]\nhorizon_days = 1.5 #!", "whole number"),
         ("[rules]\nper_sender = 0 #!", "from 1 up"),

@@ -41,7 +41,7 @@ impl Fact {
 
     fn read(name: &str, value: &Spanned<Value>, file: &ProfileFile) -> Result<Self, &'static str> {
         let text = match value.as_ref() {
-            Value::String(text) => Some(trim(text).replace("\r\n", "\n")),
+            Value::String(text) => Some(trim(text).to_owned()),
             Value::Integer(_) | Value::Float(_) | Value::Datetime(_) => Some(file.as_written(value.span()).to_owned()),
             Value::Array(items) => items.iter().map(Value::as_str).collect::<Option<Vec<_>>>().map(|it| it.join(", ")),
             Value::Boolean(_) | Value::Table(_) => None,

@@ -48,7 +48,7 @@ impl ProfileFile {
             return Err(Mistake::too_large());
         }
         // Text that was copied from a web page or a chat has no-break spaces, which nobody can see.
-        let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+        let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ").replace("\r\n", "\n").replace('\r', "\n");
         let mut file =
             Self { text, rules: Rules::default(), facts: Vec::new(), sections: Vec::new(), refuses_slips: false };
         file.sections = file.read::<BTreeMap<Spanned<String>, IgnoredAny>>()?.into_keys().collect();

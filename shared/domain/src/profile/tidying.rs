@@ -1,6 +1,6 @@
 //! Makes one form of those in which people write a profile, keeping each key's and value's place in the file.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use toml::{
     Spanned,
@@ -9,22 +9,37 @@ use toml::{
 
 /// The keys that take a list, where one value is a list of one.
 const LISTS: [&str; 4] = ["aliases", "away", "closed", "services"];
+pub(super) const NUMBERS: [&str; 5] = ["horizon_days", "per_sender", "longest_block_days", "user_id", "self_pay_plan"];
+pub(super) const BOOLEANS: [&str; 2] = ["other_phones", "national_holidays"];
 /// Its keys are the clinic's own words.
 pub(super) const FACTS: &str = "facts";
 
-/// Puts the sections and their keys in lower case. The error is where one is then given twice.
+/// Puts the sections and their keys in lower case, and each value in its key's form. The error is where one is then given twice.
 pub(super) fn tidy(sections: &mut DeTable) -> Result<(), Range<usize>> {
     lower_keys(sections)?;
     for (_, section) in sections.iter_mut().filter(|(name, _)| name.as_ref() != FACTS) {
         for table in tables_of(section.get_mut()) {
             lower_keys(table)?;
-            let lists = table.iter_mut().filter(|(key, _)| LISTS.contains(&&**key.as_ref()));
-            for (_, value) in lists.filter(|(_, value)| !value.as_ref().is_array()) {
-                *value = Spanned::new(value.span(), DeValue::Array(DeArray::from_iter([value.clone()])));
+            for (key, value) in table.iter_mut() {
+                if let Some(meant) = in_its_form(key.as_ref(), value) {
+                    *value.get_mut() = meant;
+                }
             }
         }
     }
     Ok(())
+}
+
+/// `None` for a value that needs no change, or that no change would mend.
+fn in_its_form<'i>(key: &str, value: &Spanned<DeValue<'i>>) -> Option<DeValue<'i>> {
+    match value.as_ref() {
+        DeValue::Array(_) => None,
+        _ if LISTS.contains(&key) => Some(DeValue::Array(DeArray::from_iter([value.clone()]))),
+        DeValue::String(Cow::Borrowed(quoted)) if NUMBERS.contains(&key) || BOOLEANS.contains(&key) => {
+            DeValue::parse(quoted).ok().map(Spanned::into_inner).filter(|bare| bare.is_integer() || bare.is_bool())
+        }
+        _ => None,
+    }
 }
 
 /// A section's one table, or those of a section that repeats.

@@ -1,5 +1,7 @@
 //! The TOML reader's complaints, in words for someone who is no programmer.
 
+use super::tidying::{BOOLEANS, NUMBERS};
+
 pub(super) const GIVEN_TWICE: &str = "this key or section was already given above";
 const NUMBER: &str = "expected a whole number, not negative and without quotes";
 const BOOLEAN: &str = "expected true or false, without quotes";
@@ -13,16 +15,6 @@ const ENDINGS: [(&str, &str); 8] = [
     ("expected a string", "expected a text in quotes"),
     ("expected a sequence", "expected a list in square brackets, such as [\"a\", \"b\"]"),
     ("duplicate key", GIVEN_TWICE),
-];
-/// The keys for which quotes would be wrong advice.
-const NOT_TEXTS: [(&str, &str); 7] = [
-    ("horizon_days", NUMBER),
-    ("per_sender", NUMBER),
-    ("longest_block_days", NUMBER),
-    ("user_id", NUMBER),
-    ("self_pay_plan", NUMBER),
-    ("other_phones", BOOLEAN),
-    ("national_holidays", BOOLEAN),
 ];
 const OTHER_QUOTES: [char; 5] = ['“', '”', '‘', '’', '\''];
 
@@ -38,6 +30,9 @@ pub(super) fn in_plain_words(complaint: &str, line: &str) -> String {
 
 /// For a `line` that is not TOML: how to write it so that it is.
 pub(super) fn advice(complaint: &str, line: &str) -> String {
+    if line.starts_with("```") {
+        return "remove each line of backticks, which came along from a chat or a page".to_owned();
+    }
     let is_a_section = line.starts_with('[');
     let advised = (!is_a_section && !complaint.contains("duplicate key")).then(|| advice_on_a_key(line)).flatten();
     advised.unwrap_or_else(|| in_plain_words(complaint, line))
@@ -53,8 +48,11 @@ fn advice_on_a_key(line: &str) -> Option<String> {
         let key = key.trim_matches(OTHER_QUOTES);
         return Some(format!("a name with accents or spaces goes between straight quotes: \"{key}\" = ..."));
     }
-    if let Some((_, expected)) = NOT_TEXTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
-        return Some((*expected).to_owned());
+    // Quotes would not mend these.
+    for (keys, expected) in [(&NUMBERS[..], NUMBER), (&BOOLEANS, BOOLEAN)] {
+        if keys.contains(&key.to_lowercase().as_str()) {
+            return Some(expected.to_owned());
+        }
     }
     let uncommented = value.split(" #").next().unwrap_or_default().trim();
     Some(match value.chars().next()? {

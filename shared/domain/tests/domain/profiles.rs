@@ -30,7 +30,7 @@ fn case_lone_values_and_lengths_in_hours_give_the_clean_profile() {
     let clean = "[rules]\nper_sender = 2\n[agenda]\nhours = 'seg 8-12'\nclosed = [2041-01-07]\nslot_minutes = 15\n\
         [[professional]]\nname = 'Iara'\naliases = ['IB']\naway = ['20/01']\nservices = ['A']\n[[professional]]\nname = 'Téo'\n\
         [[service]]\nname = 'A'\nminutes = 90\n[[service]]\nname = 'B'\nminutes = 60\n[[service]]\nname = 'C'\nminutes = 45";
-    let typed = "[RULES]\nPer_Sender = 2\n[Agenda]\nHOURS = 'seg 8-12'\nClosed = 2041-01-07\nslot_minutes = '15'\n\
+    let typed = "[RULES]\nPer_Sender = '2'\rother_phones = \"true\"\r\n[Agenda]\nHOURS = 'seg 8-12'\nClosed = 2041-01-07\nslot_minutes = '15'\n\
         [[Professional]]\nName = 'Iara'\naliases = 'IB'\naway = '20/01'\nservices = 'A'\n[[professional]]\nname = 'Téo'\n\
         [[service]]\nname = 'A'\nminutes = '1h30'\n[[Service]]\nname = 'B'\nminutes = '1 hora'\n[[service]]\nname = 'C'\nminutes = '45 min'";
     assert_eq!(described(typed), Ok(described(clean).unwrap()));
@@ -77,6 +77,7 @@ fn a_stored_profile_with_a_slip_still_opens_and_means_what_it_did() {
 fn the_advice_on_what_is_not_toml_is_a_form_that_works() {
     let profile = |lines: &str| described(&format!("{AGENDA}[[service]]\nname = 'A'\n{lines}\n"));
     for (wrong, advised, right) in [
+        ("minutes = 9\n```", "backticks", "minutes = 9"),
         ("minutes = 1h", "minutes = \"1h\"", "minutes = \"1h\""),
         ("minutes = 9\nprice = 180,50 # à vista", "price = \"R$ 180,50\"", "minutes = 9\nprice = \"R$ 180,50\""),
         ("minutes = 9\nprice = “R$ 9”", "price = \"R$ 9\"", "minutes = 9\nprice = \"R$ 9\""),
