@@ -84,3 +84,25 @@ async fn a_call_does_not_wait_past_its_time_for_a_later_calls_login() {
     let (first, second) = tokio::join!(slow_refusal, later_call);
     assert_eq!([verdict(&first), verdict(&second)], ["CLINICALL_TIMEOUT"; 2]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn after_three_refused_logins_one_is_tried_each_30_seconds_until_one_works() {
+    let rig = with_namesakes("MARIA", 0, false, 10);
+    let logins_after_a_crowd = async |seconds| {
+        sleep(Duration::from_secs(seconds)).await;
+        let results = futures_util::future::join_all((0..50).map(|_| search(&rig))).await;
+        assert!(results.iter().all(|result| verdict(result) == "AUTHENTICATION_ERROR"), "{results:?}");
+        rig.count("login")
+    };
+    rig.world().refuser = |route| (route == "login").then_some(401);
+    for (seconds, logins) in [(0, 3), (29, 3), (1, 4), (29, 4), (1, 5)] {
+        assert_eq!(logins_after_a_crowd(seconds).await, logins);
+    }
+    rig.world().refuser = |_| None;
+    sleep(Duration::from_secs(30)).await;
+    assert_eq!(verdict(&search(&rig).await), "read");
+
+    rig.world().clinic.expire_sessions();
+    rig.world().refuser = |route| (route == "login").then_some(401);
+    assert_eq!(logins_after_a_crowd(0).await, 6 + 3, "a success starts the count afresh");
+}

@@ -12,7 +12,7 @@ use tokio::{sync::Mutex, time::timeout};
 use super::settings::{CLINICALL, ClinicallSettings};
 use crate::{
     charts::{CatalogCache, TAKEN},
-    http::{Effect, Patience, Reply, Request, Step, wire::NumberOrText},
+    http::{Effect, LoginPause, Patience, Reply, Request, Step, wire::NumberOrText},
     scope::Scope,
 };
 
@@ -41,6 +41,7 @@ const NO_TIME_LEFT: Duration = Duration::from_millis(100);
 pub(crate) struct Memory {
     /// A new login may end the last, so calls share one.
     session: Mutex<Option<SecretString>>,
+    login_pause: LoginPause,
     pub(super) catalogs: CatalogCache,
     /// Keeps the doctor from trying a wrong password once for each probe, which might lock the account.
     pub(super) login_probe_failed: AtomicBool,
@@ -129,15 +130,17 @@ impl Clinicall<'_> {
         let turn = timeout(self.scope.call.time_left_for_provider(), self.memory.session.lock()).await;
         let mut session = turn.map_err(|_| LOGIN.out_of_time())?;
         session.take_if(|known| dead.is_some_and(|dead| dead.expose_secret() == known.expose_secret()));
-        match &*session {
-            Some(known) => Ok(known.clone()),
-            None => Ok(session.insert(self.log_in().await?).clone()),
+        if let Some(known) = &*session {
+            return Ok(known.clone());
         }
+        let password = self.scope.upstream.token(self.scope.call).await?;
+        let opened = self.memory.login_pause.attempt(&password, self.scope.call, self.log_in(&password)).await?;
+        Ok(session.insert(opened).clone())
     }
 
-    async fn log_in(&self) -> Result<SecretString, ToolError> {
+    async fn log_in(&self, password: &SecretString) -> Result<SecretString, ToolError> {
         let (upstream, call) = (self.scope.upstream, self.scope.call);
-        let body = json!({"login": self.settings.login, "password": upstream.token(call).await?.expose_secret()});
+        let body = json!({"login": self.settings.login, "password": password.expose_secret()});
         let reply = upstream.send(LOGIN, self.request(Method::POST, &["authenticate"]).json(body), call).await?;
         if !reply.status.is_success() {
             return Err(LOGIN
