@@ -2,7 +2,7 @@
 //! clock. `docs/ledger.md` says what they vary and what they check.
 //!
 //! `SCHEDULES` sets how many run, and `FIRST_SEED` where they start. A failure names its seeds, and tells one's story,
-//! as a run of one schedule always does.
+//! as a run of one schedule always does. `ONLY=Klingo,Feegow` skips the seeds of other providers.
 
 mod agent;
 mod ask;
@@ -26,11 +26,16 @@ mod writing;
 
 use std::{collections::BTreeMap, ops::Range, thread};
 
+use clinic::Provider;
 use report::{Harm, Promise, Report};
 use sabotage::Sabotage;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
+}
+
+fn is_wanted(seed: &u64) -> bool {
+    std::env::var("ONLY").map_or(true, |names| names.contains(&format!("{:?}", Provider::of_seed(*seed))))
 }
 
 fn story(seed: u64) -> String {
@@ -42,7 +47,7 @@ fn run_all(seeds: Range<u64>) -> (Report, BTreeMap<Promise, Vec<u64>>) {
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let run_share = |share| {
         let (mut total, mut failed) = (Report::default(), Vec::new());
-        for seed in seeds.clone().skip(share).step_by(threads) {
+        for seed in seeds.clone().filter(is_wanted).skip(share).step_by(threads) {
             let report = schedule::run(seed, Sabotage::None, Report::default());
             failed.extend(report.broken.first().map(|promise| (seed, *promise)));
             total.add(report);

@@ -17,12 +17,6 @@ use crate::{
     sabotage::Sabotage,
 };
 
-/// Each as often as it has cases to show.
-const PROVIDERS: [Provider; 6] = {
-    use Provider::*;
-    [Zpro, Zpro, Zpro, Klingo, Klingo, Clinicall]
-};
-
 pub(crate) struct World {
     pub rng: Rng,
     pub setup: Setup,
@@ -89,7 +83,7 @@ pub(crate) struct Moment {
 impl World {
     pub(crate) fn new(seed: u64, sabotage: Sabotage, report: Report) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let provider = sabotage.provider().unwrap_or(PROVIDERS[rng.usize(..PROVIDERS.len())]);
+        let provider = sabotage.provider().unwrap_or(Provider::of_seed(seed));
         let setup = if sabotage.is_an_old_default() {
             Setup::bare(provider, &mut rng)
         } else {

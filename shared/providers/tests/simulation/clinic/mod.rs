@@ -158,6 +158,13 @@ pub(crate) fn draw(setup: &Setup, rng: &mut Rng) -> Box<dyn Clinic> {
 }
 
 impl Provider {
+    /// Each comes as often as it has cases to show.
+    pub(crate) fn of_seed(seed: u64) -> Self {
+        use Provider::*;
+        let turns = [Zpro, Klingo, Zpro, Clinicall, Zpro, Klingo, Zpro, Klingo, Zpro];
+        turns[seed as usize % turns.len()]
+    }
+
     pub(crate) fn is_a_calendar(self) -> bool {
         matches!(self, Self::Zpro | Self::Google)
     }
