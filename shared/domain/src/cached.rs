@@ -15,6 +15,9 @@ pub enum SecretError {
     NotSet,
     #[error("is not a token: give it as plain text on one line, or as a JSON object of one key")]
     Malformed,
+    /// It is not in the form that this provider's credential has.
+    #[error("{0}")]
+    Invalid(&'static str),
     #[error("cannot be read")]
     Unreadable,
 }

@@ -127,6 +127,12 @@ impl ToolError {
         Self::unchanged(Code::SlotTaken, message)
     }
 
+    pub fn in_another_name() -> Self {
+        let message = "O agendamento feito para esse horário está agora em outro nome. Nada foi enviado. Não o confirme nem \
+            agende de novo: encaminhe o paciente à recepção.";
+        Self::unchanged(Code::PatientMismatch, message)
+    }
+
     /// The same for a missing appointment and for someone else's, so that neither can be told from the other.
     pub fn appointment_not_found() -> Self {
         Self::unchanged(

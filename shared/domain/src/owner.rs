@@ -45,7 +45,7 @@ impl<Fact> Owner<Fact> {
             };
             return Some(Self { reach, second_fact });
         }
-        let typed = arguments.declare("patientPhone", "Omita, a menos que um erro o peça: vale quem está conversando.");
+        let typed = arguments.declare("patientPhone", "Omita, a menos que um erro o peça.");
         let typed = typed.read(|text| sender.parse_phone(text));
         let second_fact = arguments.declare(fact_name, fact_description).read(parse_fact);
         let reach = match &sender.phone {
@@ -57,6 +57,11 @@ impl<Fact> Owner<Fact> {
             }
         };
         Some(Self { reach, second_fact })
+    }
+
+    /// For a call whose arguments name nobody.
+    pub fn of_sender(sender: &Sender) -> Self {
+        Self { reach: sender.phone.clone().map_or(Reach::OwnBookings(None), Reach::SendersPhone), second_fact: None }
     }
 
     /// The phone whose appointments the call reaches, whoever booked them.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Appointment, Code, ToolError,
-    values::{Phone, Zone, parse_date, trim},
+    values::{Name, Phone, Zone, greetings, parse_date, trim},
 };
 
 const MOST_DAYS_AHEAD: i32 = 7;
@@ -21,13 +21,25 @@ pub trait DayLister: Send + Sync {
 /// An appointment of anybody's that is neither cancelled nor a block.
 pub struct Attendance {
     pub appointment: Appointment,
-    pub first_name: Option<String>,
+    /// `None` unless the patient may be greeted by it.
+    pub name: Option<Name>,
     pub phone: Option<Phone>,
     pub confirmed: bool,
+    pub clash: Option<Clash>,
+}
+
+/// Why an appointment that stands will not take place.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Clash {
+    Closed,
+    Away,
+    Blocked,
 }
 
 pub struct DayList {
     date: Date,
+    is_closed: bool,
     /// In order.
     attendances: Vec<Attendance>,
 }
@@ -41,11 +53,12 @@ struct Reminder<'a> {
     start_at: String,
     when: String,
     phone: &'a str,
-    patient_first_name: Option<&'a str>,
+    patient_first_name: Option<String>,
     confirmed: bool,
     professional: Option<&'a str>,
     unit: Option<&'a str>,
     instructions: Option<&'a str>,
+    reason: Option<Clash>,
 }
 
 /// The day that is asked for, which by default is tomorrow at the clinic.
@@ -62,19 +75,27 @@ pub fn read_date(given: Option<&str>, zone: &Zone, now: Timestamp) -> Result<Dat
 
 impl DayList {
     /// Keeps what is on that day and still to come.
-    pub fn new(date: Date, mut attendances: Vec<Attendance>, now: Timestamp, zone: &Zone) -> Self {
+    pub fn new(date: Date, is_closed: bool, mut attendances: Vec<Attendance>, now: Timestamp, zone: &Zone) -> Self {
         attendances.retain(|attendance| {
             attendance.appointment.start.is_some_and(|start| start > now && zone.date(start) == date)
         });
         attendances.sort_by(|one, other| order(one).cmp(&order(other)));
         attendances.dedup_by(|one, other| order(one) == order(other));
-        Self { date, attendances }
+        Self { date, is_closed, attendances }
     }
 
     pub(crate) fn to_json(&self, zone: &Zone) -> Value {
-        let reminders = Vec::from_iter(self.attendances.iter().filter_map(|attendance| attendance.reminder(zone)));
-        let without_phone = self.attendances.len() - reminders.len();
-        json!({"success": true, "date": self.date, "withoutPhone": without_phone, "reminders": reminders})
+        let first_names = greetings(self.attendances.iter().map(|one| (one.phone.as_ref(), one.name.as_ref())));
+        let entries = self.attendances.iter().zip(first_names).filter_map(|(one, name)| one.reminder(name, zone));
+        let (clashes, reminders): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.reason.is_some());
+        json!({
+            "success": true,
+            "date": self.date,
+            "closed": self.is_closed.then_some(true),
+            "withoutPhone": self.attendances.len() - reminders.len() - clashes.len(),
+            "reminders": reminders,
+            "clashes": (!clashes.is_empty()).then_some(clashes),
+        })
     }
 }
 
@@ -83,7 +104,7 @@ fn order(attendance: &Attendance) -> (Option<Timestamp>, Option<&str>) {
 }
 
 impl Attendance {
-    fn reminder(&self, zone: &Zone) -> Option<Reminder<'_>> {
+    fn reminder(&self, patient_first_name: Option<String>, zone: &Zone) -> Option<Reminder<'_>> {
         let (id, start) = (self.appointment.id.as_deref()?, self.appointment.start?);
         Some(Reminder {
             key: format!("{id}@{}", zone.iso(start)),
@@ -91,7 +112,8 @@ impl Attendance {
             start_at: zone.iso(start),
             when: zone.spoken(start),
             phone: self.phone.as_ref()?.digits(),
-            patient_first_name: self.first_name.as_deref(),
+            patient_first_name,
+            reason: self.clash,
             confirmed: self.confirmed,
             professional: self.appointment.professional.as_deref(),
             unit: self.appointment.unit.as_deref(),

@@ -88,7 +88,7 @@ impl From<SecretError> for ToolError {
                 return Self::transient(Code::ServiceUnavailable, "Não foi possível ler as credenciais.");
             }
             SecretError::NotSet => "ainda não foi configurado",
-            SecretError::Malformed => "foi salvo em um formato inválido",
+            SecretError::Malformed | SecretError::Invalid(_) => "foi salvo em um formato inválido",
         };
         let message = format!(
             "O token de acesso ao sistema da clínica {state}. Esta chamada não alterou a agenda. Encaminhe o paciente à \

@@ -77,6 +77,11 @@ impl SlotQuery {
         firsts.map(move |first| (first, last.min(first + (days - 1).days())))
     }
 
+    /// The days that are asked for, in order.
+    pub fn days(&self) -> impl Iterator<Item = Date> {
+        self.windows(1).map(|(day, _)| day).filter(|day| self.weekdays.contains(*day))
+    }
+
     pub fn wants(&self, start: Timestamp, zone: &Zone) -> bool {
         let local = zone.local(start);
         start >= self.not_before

@@ -1,58 +1,52 @@
-//! The tools that a provider may offer, and which Lambda runs each.
+//! What the router knows of a tool: its name, what it does to the agenda, its schemas, and which Lambda runs it.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::{Arguments, Code, Request, Settings, ToolError, results::output_schema};
+use crate::{Arguments, Code, Settings, ToolError};
 
-const AFTER_A_WRITE: &str = "Com success true, informe ao paciente o campo when; duplicate true quer dizer que isso já \
-    estava feito e nada foi duplicado; com mappingPending true, diga só que a clínica recebeu o pedido e ainda vai \
-    confirmá-lo, e não o repita. Com error.outcome \"unchanged\", esta \
-    chamada não alterou nada: siga error.message. Com error.outcome \"unknown\", não confirme nada e não agende outro \
-    horário: repita a mesma chamada, com os mesmos dados, ou encaminhe o paciente à recepção.";
+#[derive(Clone, Copy)]
+pub struct Tool {
+    name: &'static str,
+    effect: ToolEffect,
+    output_schema: fn() -> Value,
+}
 
-const AFTER_A_REGISTRATION: &str = "Com success true, o paciente tem cadastro: siga para agendar. Com error.outcome \
-    \"unknown\", não mude os dados nem tente de novo: encaminhe o paciente à recepção.";
-
-const AFTER_A_READ: &str = "Não altera a agenda. Um erro não quer dizer que a lista está vazia: siga error.message.";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Agendar,
-    ConsultarHorarios,
-    ConsultarCatalogo,
-    ConsultarAgendamentos,
-    Cancelar,
-    Remarcar,
-    Confirmar,
-    Cadastrar,
+#[derive(Clone, Copy, PartialEq)]
+pub enum ToolEffect {
+    Reads,
+    /// It makes an appointment. Each provider has a function of its own for that.
+    Books,
+    /// It writes something else, and takes nothing away.
+    Adds,
+    /// It takes away a time that the patient had.
+    Changes,
 }
 
 impl Tool {
+    pub const fn new(name: &'static str, effect: ToolEffect, output_schema: fn() -> Value) -> Self {
+        Self { name, effect, output_schema }
+    }
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Agendar => "agendar",
-            Self::ConsultarHorarios => "consultar_horarios",
-            Self::ConsultarCatalogo => "consultar_catalogo",
-            Self::ConsultarAgendamentos => "consultar_agendamentos",
-            Self::Cancelar => "cancelar",
-            Self::Remarcar => "remarcar",
-            Self::Confirmar => "confirmar",
-            Self::Cadastrar => "cadastrar",
-        }
+        self.name
     }
 
     pub fn writes(self) -> bool {
-        !matches!(self, Self::ConsultarHorarios | Self::ConsultarCatalogo | Self::ConsultarAgendamentos)
+        self.effect != ToolEffect::Reads
+    }
+
+    pub fn is_destructive(self) -> bool {
+        self.effect == ToolEffect::Changes
     }
 
     /// The Lambda that runs this tool at a clinic.
     pub fn function(self, settings: &Settings) -> String {
-        match self {
-            Self::Agendar => format!("{}-agendar", settings.provider),
-            _ if self.writes() => self.name().to_owned(),
-            _ => "consultar".to_owned(),
+        match self.effect {
+            ToolEffect::Reads => "consultar".to_owned(),
+            ToolEffect::Books => format!("{}-{}", settings.provider, self.name),
+            ToolEffect::Adds | ToolEffect::Changes => self.name.to_owned(),
         }
     }
 
@@ -67,38 +61,27 @@ impl Tool {
     }
 }
 
-/// A tool as one clinic offers it.
+/// A tool as one clinic offers it. n8n shows the model only its name, its description and its input schema.
 #[derive(Clone)]
 pub struct ToolDefinition {
     pub tool: Tool,
-    purpose: String,
+    description: String,
     input_schema: Arc<dyn Fn(&Settings) -> Value + Send + Sync>,
 }
 
 impl ToolDefinition {
-    /// `R` reads the tool's arguments, and `purpose` tells the agent when to call it.
-    pub fn new<R: Request>(tool: Tool, purpose: impl Into<String>) -> Self {
-        Self::reading(tool, purpose, R::read)
-    }
-
-    /// As [`Self::new`], for arguments that depend on what the provider can do.
-    pub fn reading<R>(
+    /// `read` is as for [`Arguments::parse`].
+    pub fn new<R>(
         tool: Tool,
-        purpose: impl Into<String>,
+        description: &str,
         read: impl Fn(&mut Arguments) -> Option<R> + Send + Sync + 'static,
     ) -> Self {
-        let input_schema = Arc::new(move |settings: &Settings| Arguments::schema_of(&read, settings));
-        Self { tool, purpose: purpose.into(), input_schema }
+        let input_schema = Arc::new(move |settings: &Settings| Arguments::schema(&read, settings));
+        Self { tool, description: description.to_owned(), input_schema }
     }
 
-    /// n8n shows the model only a tool's name, description and input schema, so all guidance is here.
     pub fn description(&self) -> String {
-        let outcomes = match self.tool {
-            Tool::Cadastrar => AFTER_A_REGISTRATION,
-            tool if tool.writes() => AFTER_A_WRITE,
-            _ => AFTER_A_READ,
-        };
-        format!("{} {outcomes}", self.purpose)
+        self.description.clone()
     }
 
     pub fn input_schema(&self, settings: &Settings) -> Value {
@@ -106,6 +89,6 @@ impl ToolDefinition {
     }
 
     pub fn output_schema(&self) -> Value {
-        output_schema(self.tool)
+        (self.tool.output_schema)()
     }
 }

@@ -41,7 +41,7 @@ fn describe(definition: &ToolDefinition, settings: &Settings) -> model::Tool {
     let tool = definition.tool;
     let annotations = ToolAnnotations::new()
         .read_only(!tool.writes())
-        .destructive(matches!(tool, Tool::Cancelar | Tool::Remarcar))
+        .destructive(tool.is_destructive())
         .idempotent(true)
         .open_world(false);
     model::Tool::new(tool.name(), definition.description(), object(definition.input_schema(settings)))

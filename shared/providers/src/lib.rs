@@ -1,13 +1,14 @@
-//! The tools, carried out on each clinic system. `docs/providers.md` says how to add one.
+//! The tools, carried out on each clinic system. `docs/architecture.md` says how to add one.
 
-mod adapter;
+mod calendar;
 mod charts;
-mod definitions;
+mod clinic;
 mod http;
 mod offer;
 mod probe;
 mod profile;
 mod provider;
+mod runner;
 mod scope;
 mod tools;
 mod vendor;
@@ -17,5 +18,5 @@ pub use self::http::{Connection, Fault, Https, Reply, Transport, tls_with_system
 pub use offer::Offer;
 pub use probe::{Finding, TestPatient};
 pub use profile::{check_profile, read_profile_file};
-pub use tools::{InProcess, Tools};
+pub use runner::{InProcess, Tools};
 pub use vendor::Vendor;

@@ -1,6 +1,9 @@
 //! A clinic's settings and tools: all that the router needs to know of its provider.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 
 use agenda_domain::{
     SettingError, Settings, Tool, ToolDefinition,
@@ -8,11 +11,7 @@ use agenda_domain::{
 };
 use url::Url;
 
-use crate::{
-    Vendor,
-    provider::{Entry, Provider},
-    vendors,
-};
+use crate::{Vendor, provider::Kind, tools, vendors::VENDORS};
 
 #[derive(Clone)]
 pub struct Offer {
@@ -20,38 +19,30 @@ pub struct Offer {
     pub vendor: &'static Vendor,
     pub base_url: Url,
     pub tools: Vec<ToolDefinition>,
-    /// The [`Provider`], with its type hidden.
-    pub(crate) provider: Arc<dyn Any + Send + Sync>,
-}
-
-struct Reader {
-    vendor: &'static Vendor,
-    read: fn(&Variables, Settings) -> Result<Offer, SettingError>,
-}
-
-impl Entry for Reader {
-    fn of<P: Provider>() -> Self {
-        let read = |variables: &Variables, settings| {
-            let provider = P::configure(variables, &settings)?;
-            let (base_url, tools) = (provider.base_url().clone(), provider.tools(&settings));
-            Ok(Offer { settings, vendor: P::VENDOR, base_url, tools, provider: Arc::new(provider) })
-        };
-        Self { vendor: P::VENDOR, read }
-    }
+    pub(crate) kind: Kind,
+    /// Those that the vendor read, and reads again where it is connected.
+    pub(crate) variables: Arc<BTreeMap<String, String>>,
 }
 
 impl Offer {
     pub fn read(environment: Environment) -> Result<Self, SettingError> {
-        let (variables, readers) = (Variables(environment), vendors::all::<Reader>());
-        let settings = Settings::read(&variables)?;
-        let Some(reader) = readers.iter().find(|reader| reader.vendor.id == settings.provider) else {
-            let ids = Vec::from_iter(readers.iter().map(|reader| reader.vendor.id));
+        let settings = Settings::read(&Variables(environment))?;
+        let Some(vendor) = VENDORS.iter().find(|vendor| vendor.id == settings.provider) else {
+            let ids = Vec::from_iter(VENDORS.iter().map(|vendor| vendor.id));
             return Err(SettingError { name: "PROVIDER", problem: format!("must be one of: {}", ids.join(", ")) });
         };
-        let offer = (reader.read)(&variables, settings)?;
-        if offer.settings.reminders && offer.tool(Tool::Confirmar.name()).is_none() {
+        let variables = Mutex::new(BTreeMap::new());
+        let remember = |name: &str| {
+            let value = environment(name)?;
+            variables.lock().expect("no holder panics").insert(name.to_owned(), value.clone());
+            Some(value)
+        };
+        let (base_url, kind) = (vendor.configure)(&Variables(&remember), &settings)?;
+        let variables = Arc::new(variables.into_inner().expect("no holder panics"));
+        let offer = Self { tools: tools::offered(kind, &settings), settings, vendor, base_url, kind, variables };
+        if offer.settings.reminders && !kind.has_self_service(&offer.settings) {
             let problem =
-                format!("must be off, since {} cannot confirm appointments under these settings", offer.vendor.name);
+                format!("must be off, since {} cannot confirm appointments under these settings", vendor.name);
             return Err(SettingError { name: "REMINDERS", problem });
         }
         Ok(offer)
@@ -59,5 +50,11 @@ impl Offer {
 
     pub fn tool(&self, name: &str) -> Option<Tool> {
         self.tools.iter().map(|definition| definition.tool).find(|tool| tool.name() == name)
+    }
+}
+
+impl Kind {
+    pub(crate) fn has_self_service(self, settings: &Settings) -> bool {
+        settings.has_self_service() && !matches!(self, Self::Charts(can) if can.only_holds)
     }
 }

@@ -8,11 +8,7 @@ use agenda_domain::{
 };
 use jiff::civil::Date;
 
-use crate::{
-    Vendor,
-    provider::{Entry, Provider},
-    vendors,
-};
+use crate::{provider::Connector, vendors::CONNECTORS};
 
 /// The text of a profile's file. It has yet to pass [`check_profile`].
 pub fn read_profile_file(path: &str) -> Result<String, Mistake> {
@@ -27,45 +23,41 @@ pub fn read_profile_file(path: &str) -> Result<String, Mistake> {
 
 /// What a profile says, in lines for the operator. With no `PROVIDER` set, its sections tell whose it is.
 pub fn check_profile(text: &str, environment: Environment, today: Date) -> Result<Vec<String>, Mistake> {
-    let (file, variables, checkers) =
-        (ProfileFile::parse(text)?.refusing_slips(), Variables(environment), vendors::all::<Checker>());
-    let owner_of = |section: &str| checkers.iter().find(|checker| checker.sections.contains(&section));
-    let named = variables
-        .get("PROVIDER")
-        .and_then(|id| checkers.iter().find(|checker| checker.vendor.id.eq_ignore_ascii_case(&id)));
-    let checker = named.or_else(|| file.sections().iter().find_map(|section| owner_of(section.as_ref())));
-    for section in file.sections() {
-        let name = section.as_ref();
-        let cause = match (owner_of(name), checker) {
-            (Some(owner), Some(checker)) if owner.vendor.id == checker.vendor.id => continue,
-            (Some(owner), Some(checker)) => {
-                format!("[{name}] is for {}, and this profile is for {}", owner.vendor.name, checker.vendor.name)
-            }
-            _ => {
-                let known = Vec::from_iter(checkers.iter().flat_map(|checker| checker.sections).copied());
-                format!("unknown section `{name}`; every key goes under one of: rules, facts, {}", known.join(", "))
-            }
-        };
-        return Err(file.mistake(section.span(), cause));
-    }
-    let own = checker.map(|checker| (checker.describe)(&file, &variables, today)).transpose()?;
-    Ok(file
-        .rules
-        .describe()
-        .into_iter()
-        .chain(own.into_iter().flatten())
-        .chain(file.facts.iter().map(Fact::describe))
-        .collect())
+    let (file, variables) = (ProfileFile::parse(text)?.refusing_slips(), Variables(environment));
+    let provider = variables.get("PROVIDER").unwrap_or_default();
+    let named = CONNECTORS.iter().find(|connector| connector.vendor.id.eq_ignore_ascii_case(&provider));
+    let by_its_sections = || {
+        let candidates = providers_with(file.sections().first()?.as_ref());
+        candidates.min_by_key(|connector| check_sections(&file, Some(connector)).is_err())
+    };
+    let connector = named.or_else(by_its_sections);
+    check_sections(&file, connector)?;
+    let own = connector.map_or(Ok(Vec::new()), |connector| (connector.describe_profile)(&file, &variables, today))?;
+    Ok(file.rules.describe().into_iter().chain(own).chain(file.facts.iter().map(Fact::describe)).collect())
 }
 
-struct Checker {
-    vendor: &'static Vendor,
-    sections: &'static [&'static str],
-    describe: fn(&ProfileFile, &Variables, Date) -> Result<Vec<String>, Mistake>,
+pub(crate) fn check_sections(file: &ProfileFile, connector: Option<&Connector>) -> Result<(), Mistake> {
+    let is_known = |name: &str| connector.is_some_and(|connector| connector.profile_sections.contains(&name));
+    let Some(section) = file.sections().iter().find(|section| !is_known(section.as_ref())) else {
+        return connector.map_or(Ok(()), |connector| file.refuse_keys(connector.unusable_keys, connector.vendor.name));
+    };
+    let name = section.as_ref();
+    let others = Vec::from_iter(providers_with(name).map(|connector| connector.vendor.name));
+    let cause = match connector {
+        Some(connector) if !others.is_empty() => {
+            format!("[{name}] is for {}, and this profile is for {}", others.join(" or "), connector.vendor.name)
+        }
+        _ => {
+            let mut known = vec!["rules", "facts"];
+            for section in CONNECTORS.iter().flat_map(|connector| connector.profile_sections) {
+                known.extend((!known.contains(section)).then_some(section));
+            }
+            format!("unknown section `{name}`; every key goes under one of: {}", known.join(", "))
+        }
+    };
+    Err(file.mistake(section.span(), cause))
 }
 
-impl Entry for Checker {
-    fn of<P: Provider>() -> Self {
-        Self { vendor: P::VENDOR, sections: P::PROFILE_SECTIONS, describe: P::describe_profile }
-    }
+fn providers_with(section: &str) -> impl Iterator<Item = &'static Connector> {
+    CONNECTORS.iter().filter(move |connector| connector.profile_sections.contains(&section))
 }

@@ -1,87 +1,67 @@
 //! The seam between the product and a clinic system.
 
 use agenda_domain::{
-    Answer, SettingError, Settings, Tool, ToolDefinition, ToolError,
+    SettingError, Settings, ToolError,
+    practice::Practice,
     profile::{Mistake, ProfileFile},
-    reminders::Attendance,
     settings::Variables,
 };
+use async_trait::async_trait;
 use jiff::civil::Date;
-use serde_json::Value;
-use url::Url;
 
-use crate::{Finding, TestPatient, Vendor, scope::Scope};
+use crate::{
+    Finding, TestPatient, Vendor,
+    calendar::{self, Calendar},
+    charts::{self, ChartSystem},
+    scope::Scope,
+};
 
-/// A clinic system, as one clinic has set it up.
-///
-/// The router calls only the first group of items. The trait is never made into an object, so the linker leaves the
-/// rest, and all wire code with it, out of the router.
-pub(crate) trait Provider: Send + Sync + Sized + 'static {
-    // ---- Settings and tools ----
+/// Which of the two kinds a clinic's system is, and what it can do. The clinic's tools follow from this.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// `has_hours` is as far as the settings tell, with no profile.
+    Calendar {
+        can: calendar::Capabilities,
+        has_hours: bool,
+    },
+    Charts(charts::Capabilities),
+}
 
-    const VENDOR: &'static Vendor;
+type Connect = fn(&Variables, &Settings) -> Result<Box<dyn Provider>, SettingError>;
 
-    fn configure(variables: &Variables, settings: &Settings) -> Result<Self, SettingError>;
-
-    fn base_url(&self) -> &Url;
-
-    fn tools(&self, settings: &Settings) -> Vec<ToolDefinition>;
-
-    // ---- Its own sections of the profile ----
-
-    const PROFILE_SECTIONS: &'static [&'static str] = &[];
-
-    type Profile: Send + Sync;
-
-    /// `file` is `None` at a clinic with no profile.
-    fn read_profile(&self, file: Option<&ProfileFile>) -> Result<Self::Profile, Mistake>;
-
+/// The half of a vendor that leads to its wire code, and so is kept apart from [`Vendor`], which the router links.
+pub(crate) struct Connector {
+    pub vendor: &'static Vendor,
+    pub connect: Connect,
+    /// Its sections of the profile, besides those that every provider has.
+    pub profile_sections: &'static [&'static str],
+    /// Keys of those sections that only another vendor can use.
+    pub unusable_keys: &'static [&'static str],
     /// Checks those sections, and says what they mean. Most settings may be unset.
-    fn describe_profile(_file: &ProfileFile, _variables: &Variables, _today: Date) -> Result<Vec<String>, Mistake> {
-        Ok(Vec::new())
-    }
+    pub describe_profile: fn(&ProfileFile, &Variables, Date) -> Result<Vec<String>, Mistake>,
+}
 
-    // ---- Calls ----
+/// A clinic's system as its settings and its profile describe it, with what one process keeps between calls.
+#[async_trait]
+pub(crate) trait Provider: Send + Sync {
+    /// The same system under a profile. What is kept between calls is shared with it.
+    fn with_profile(&self, file: &ProfileFile) -> Result<Box<dyn Provider>, Mistake>;
 
-    /// What one process keeps between calls.
-    type Memory: Default + Send + Sync;
+    fn open<'a>(&'a self, scope: Scope<'a>) -> Opened<'a>;
 
-    type Probe: Copy + Send + Sync;
+    /// The names of the doctor's probes. The first needs nothing but the address and the token.
+    fn probes(&self) -> Vec<&'static str>;
 
-    /// The doctor's probes, by name. The first needs nothing but the address and the token.
-    const PROBES: &'static [(&'static str, Self::Probe)];
-
-    /// Runs one of [`Self::tools`].
-    fn run(
-        clinic: Clinic<'_, Self>,
-        tool: Tool,
-        arguments: Value,
-    ) -> impl Future<Output = Result<Answer, ToolError>> + Send;
-
-    /// For a provider whose tools include `confirmar`: every patient's appointments on a day.
-    fn attendances(
-        _clinic: Clinic<'_, Self>,
-        _date: Date,
-    ) -> impl Future<Output = Result<Vec<Attendance>, ToolError>> + Send {
-        async { Err(ToolError::not_offered()) }
-    }
-
-    fn probe(
-        clinic: Clinic<'_, Self>,
-        probe: Self::Probe,
+    async fn probe(
+        &self,
+        scope: Scope<'_>,
+        position: usize,
         patient: Option<&TestPatient>,
-    ) -> impl Future<Output = Result<Finding, ToolError>> + Send;
+    ) -> Result<Finding, ToolError>;
 }
 
-/// All that a provider has for one call.
-pub(crate) struct Clinic<'a, P: Provider> {
-    pub scope: Scope<'a>,
-    pub settings: &'a P,
-    pub profile: &'a P::Profile,
-    pub memory: &'a P::Memory,
-}
-
-/// What a reader of the list of providers wants of each.
-pub(crate) trait Entry {
-    fn of<P: Provider>() -> Self;
+/// One call's way to a clinic's system.
+pub(crate) enum Opened<'a> {
+    Calendar(Box<dyn Calendar + Send + 'a>, &'a Practice),
+    Charts(Box<dyn ChartSystem + Send + 'a>),
 }

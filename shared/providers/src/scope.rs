@@ -1,13 +1,12 @@
 use agenda_domain::{
-    Arguments, Call, Request, Settings, SlotQuery, ToolError, Written,
+    Call, Settings, SlotQuery, ToolError, Written,
     booking::{Booking, BookingFacts, BookingOptions},
     ledger::{Intent, Keys, Ledger, Party},
-    profile::Rules,
+    profile::{Fact, Rules},
     sender::Sender,
     values::Zone,
 };
 use jiff::Timestamp;
-use serde_json::Value;
 
 use crate::http::Upstream;
 
@@ -17,6 +16,7 @@ pub(crate) struct Scope<'a> {
     pub settings: &'a Settings,
     pub zone: &'a Zone,
     pub rules: &'a Rules,
+    pub facts: &'a [Fact],
     pub upstream: &'a Upstream,
     pub ledger: &'a Ledger,
     pub sender: &'a Sender,
@@ -24,10 +24,6 @@ pub(crate) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    pub(crate) fn parse<R: Request>(&self, arguments: Value) -> Result<R, ToolError> {
-        Arguments::parse(arguments, self.settings, self.sender, self.call.now())
-    }
-
     pub(crate) fn within_rules(&self, query: SlotQuery) -> SlotQuery {
         query.within(self.rules, self.call.now(), self.zone)
     }

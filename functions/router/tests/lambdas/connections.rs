@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agenda_aws::{Invoker, SdkConfig, SecretName, secret_of_lambda};
-use agenda_domain::{Code, Dispatch, Outcome, Settings, Tool, ToolRequest};
+use agenda_domain::{Code, Dispatch, Outcome, Settings, Tool, ToolEffect, ToolRequest, results};
 use agenda_providers::Offer;
 use agenda_simulators::{Clinic, Zpro};
 use jiff::{SignedDuration, Timestamp};
@@ -74,8 +74,11 @@ async fn when_every_connection_breaks_a_read_is_sent_twice_and_a_write_once_and_
 }
 
 async fn failed_booking(aws: &SdkConfig) -> (Code, Outcome) {
-    let error =
-        Invoker::new(settings(), aws).unwrap().dispatch(Tool::Agendar, ToolRequest::default()).await.unwrap_err();
+    let error = Invoker::new(settings(), aws)
+        .unwrap()
+        .dispatch(Tool::new("agendar", ToolEffect::Books, results::write), ToolRequest::default())
+        .await
+        .unwrap_err();
     (error.code, error.outcome)
 }
 

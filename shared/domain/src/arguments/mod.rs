@@ -3,4 +3,4 @@
 mod given;
 mod reader;
 
-pub use reader::{Arguments, Request};
+pub use reader::Arguments;

@@ -8,13 +8,6 @@ use crate::{
     values::{Cpf, Problem, fold, parse_integer},
 };
 
-/// What a tool is asked for.
-pub trait Request: Sized + 'static {
-    /// Declares and reads every argument, whatever the others hold: the tool's schema is what this declares when it
-    /// is given nothing. `None` only when an argument was refused.
-    fn read(arguments: &mut Arguments) -> Option<Self>;
-}
-
 /// Reads a model's sloppy arguments, and gathers every problem so that one error names them all.
 pub struct Arguments<'a> {
     pub settings: &'a Settings,
@@ -36,17 +29,9 @@ pub struct Argument<'r, 'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn parse<R: Request>(
-        given: Value,
-        settings: &Settings,
-        sender: &Sender,
-        now: Timestamp,
-    ) -> Result<R, ToolError> {
-        Self::parse_with(R::read, given, settings, sender, now)
-    }
-
-    /// As [`Self::parse`], for arguments that depend on what the provider can do. `read` is as [`Request::read`].
-    pub fn parse_with<R>(
+    /// `read` declares and reads every argument, whatever the others hold: the tool's schema is what it declares when
+    /// it is given nothing. It gives `None` only when an argument was refused.
+    pub fn parse<R>(
         read: impl Fn(&mut Arguments) -> Option<R>,
         given: Value,
         settings: &Settings,
@@ -69,11 +54,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Keeps to the few keywords that survive n8n and every model behind it.
-    pub fn schema<R: Request>(settings: &Settings) -> Value {
-        Self::schema_of(R::read, settings)
-    }
-
-    pub fn schema_of<R>(read: impl Fn(&mut Arguments) -> Option<R>, settings: &Settings) -> Value {
+    pub fn schema<R>(read: impl Fn(&mut Arguments) -> Option<R>, settings: &Settings) -> Value {
         Arguments::declare_all(read, settings, &Sender::default()).declared()
     }
 

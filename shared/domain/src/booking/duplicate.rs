@@ -42,7 +42,7 @@ impl<F: BookingFacts> Booking<'_, F> {
 
         let mut written = conclusion.answer(&self.intent)?;
         let is_senders = disclosure == Disclosure::Everything;
-        written.remarks.extend(self.facts.unsaved(&written.appointment, is_senders).await);
+        written.remarks.extend(self.facts.unsaved(&written.appointment, earlier, is_senders).await);
         let before = earlier.map(|claim| &claim.intent);
         if self.intent.plan_id.is_some() && before.is_some_and(|before| before.plan_id != self.intent.plan_id) {
             written.remarks.push(PLAN_NOT_SAVED.to_owned());

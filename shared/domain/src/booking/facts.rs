@@ -27,7 +27,12 @@ pub trait BookingFacts: Sync {
     fn is_as_asked(&self, appointment: &Appointment, earlier: Option<&Claim>) -> bool;
 
     /// Sentences on what this call gave that the duplicate lacks. `is_senders` allows them to name its patient.
-    fn unsaved(&self, _appointment: &Appointment, _is_senders: bool) -> impl Future<Output = Vec<String>> + Send {
+    fn unsaved(
+        &self,
+        _: &Appointment,
+        _earlier: Option<&Claim>,
+        _is_senders: bool,
+    ) -> impl Future<Output = Vec<String>> + Send {
         async { Vec::new() }
     }
 

@@ -6,7 +6,7 @@ use crate::{
     ledger::{Action, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, Party, Sent, Write},
     profile::Rules,
     sender::Sender,
-    values::{Phone, fold},
+    values::{Phone, fold, unescape},
 };
 
 const MAX_NOTES_CHARACTERS: usize = 500;
@@ -39,7 +39,7 @@ pub fn read_additional(arguments: &mut Arguments) -> bool {
 pub fn read_notes(arguments: &mut Arguments) -> Option<String> {
     let notes = arguments.declare("notes", "Motivo da visita, ou o que o profissional deve saber. Até 500 caracteres.");
     notes.read(|text| match text.chars().count() {
-        ..=MAX_NOTES_CHARACTERS => Ok(text.to_owned()),
+        ..=MAX_NOTES_CHARACTERS => Ok(unescape(text)),
         _ => Err("deve ter no máximo 500 caracteres; resuma-o"),
     })
 }

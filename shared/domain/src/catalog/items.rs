@@ -7,6 +7,7 @@ use crate::{
 };
 
 pub(super) const MAX_ITEMS: usize = 50;
+const FACTS: &str = "informacoes";
 
 /// An item's code stands under the name of the argument that takes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -23,6 +24,7 @@ pub struct CatalogItem {
     pub professional_id: Option<String>,
     pub minutes: Option<i64>,
     pub price: Option<String>,
+    pub text: Option<String>,
 }
 
 impl CatalogItem {
@@ -45,7 +47,9 @@ pub struct CatalogQuery<Kind> {
 
 impl<Kind: Copy> CatalogQuery<Kind> {
     pub fn read(arguments: &mut Arguments, kinds: &[(&str, Kind)]) -> Option<Self> {
-        let kind = arguments.declare("kind", "O que listar.").required().choice(kinds);
+        let facts = arguments.settings.profile.as_ref().map(|_| (FACTS, None));
+        let kinds = Vec::from_iter(kinds.iter().map(|(word, kind)| (*word, Some(*kind))).chain(facts));
+        let kind = arguments.declare("kind", "O que listar.").required().choice(&kinds).flatten();
         let words = arguments.declare("query", "Parte do nome procurado.").read(parse_text);
         Some(Self { kind: kind?, words: fold(&words.unwrap_or_default()) })
     }
@@ -57,6 +61,13 @@ impl<Kind: Copy> CatalogQuery<Kind> {
             has_more: matches.next().is_some(),
         }
     }
+}
+
+/// The query of a call that asks for the clinic's facts. Every provider has that kind, which asks none of them.
+pub fn facts_query(arguments: &mut Arguments) -> Option<String> {
+    let is_asked =
+        arguments.settings.profile.is_some() && arguments.peek("kind").is_some_and(|kind| fold(&kind) == FACTS);
+    is_asked.then(|| arguments.peek("query").unwrap_or_default())
 }
 
 /// Whether every word of `query` is in `name`. Both are folded.

@@ -5,7 +5,7 @@ mod matching;
 mod professional;
 mod specialty;
 
-pub use items::{CatalogItem, CatalogQuery};
+pub use items::{CatalogItem, CatalogQuery, facts_query};
 pub use matching::pick;
 pub(crate) use matching::unclear;
 pub use professional::ProfessionalName;

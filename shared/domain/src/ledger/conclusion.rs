@@ -52,11 +52,7 @@ impl Conclusion {
                 Err(ToolError { reference: Some(earlier.owner.clone()), ..ToolError::unchanged(failure.code, message) })
             }
             Self::Stopped { obstacle: Obstacle::Clash, .. } => Err(ToolError::patient_is_busy()),
-            Self::Stopped { obstacle: Obstacle::Mismatched, .. } => Err(ToolError::unchanged(
-                Code::PatientMismatch,
-                "O agendamento feito para esse horário está agora em outro nome. Nada foi enviado. Não o confirme nem \
-                 agende de novo: encaminhe o paciente à recepção.",
-            )),
+            Self::Stopped { obstacle: Obstacle::Mismatched, .. } => Err(ToolError::in_another_name()),
         }
     }
 }

@@ -53,8 +53,9 @@ impl ClosedDays {
         Ok(slip)
     }
 
-    pub(super) fn add_national_holidays(&mut self) {
+    pub fn with_national_holidays(mut self) -> Self {
         self.0.extend(FIXED_HOLIDAYS.map(|day| Closure::Yearly(day, day)).into_iter().chain([GOOD_FRIDAY]));
+        self
     }
 
     pub fn contains(&self, date: Date) -> bool {

@@ -73,6 +73,11 @@ impl OpeningHours {
         })
     }
 
+    /// Whether it has any hours on that day of the week.
+    pub(super) fn include(&self, day: Date) -> bool {
+        !self.week[day.weekday().to_monday_zero_offset() as usize].is_empty()
+    }
+
     pub(super) fn longest_stretch(&self) -> SignedDuration {
         SignedDuration::from_mins(self.week.iter().flatten().map(|period| period.end - period.start).max().unwrap_or(0))
     }

@@ -3,6 +3,7 @@
 mod closed;
 mod facts;
 mod hours;
+mod mentions;
 mod people;
 mod sections;
 mod setup;

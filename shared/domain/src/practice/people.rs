@@ -28,7 +28,7 @@ pub struct Service {
     pub(super) aliases: Vec<String>,
     pub(super) instructions: Option<String>,
     pub(super) mention: Title,
-    pub(super) length: SignedDuration,
+    pub length: SignedDuration,
     pub(super) price: Option<String>,
 }
 
@@ -36,6 +36,10 @@ impl Professional {
     /// Where a title names them: by the name, else by an alias.
     pub fn mention_in(&self, title: &Title) -> Option<Range<usize>> {
         self.mentions.iter().find_map(|mention| title.find(mention))
+    }
+
+    pub fn is_away_on(&self, day: Date) -> bool {
+        self.away.contains(day)
     }
 
     pub(super) fn offers(&self, service: &Service) -> bool {

@@ -83,9 +83,10 @@ impl Practice {
         }
         // Even with 0 days, an appointment that began earlier today still takes its time.
         self.look_back = days(agenda.longest_block_days.unwrap_or(USUAL_LONGEST_BLOCK_DAYS).max(1));
-        add_days(file, &agenda.closed, &mut self.closed)?;
+        add_days(file, &agenda.closed, &mut self.listed_closed)?;
+        self.closed = self.listed_closed.clone();
         if agenda.national_holidays.unwrap_or(true) {
-            self.closed.add_national_holidays();
+            self.closed = self.closed.with_national_holidays();
         }
         for section in &service {
             self.services.push(self.read_service(file, section)?);

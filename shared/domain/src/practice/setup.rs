@@ -1,12 +1,9 @@
-use std::cmp::Reverse;
-
 use jiff::{SignedDuration, civil::Date};
 
 use super::{
     closed::ClosedDays,
     hours::OpeningHours,
     people::{Professional, Service},
-    title::Title,
 };
 use crate::{
     Appointment, ToolError,
@@ -25,10 +22,14 @@ pub struct Practice {
     pub has_profile: bool,
     /// Whether an all-day event stops new bookings even when it is marked as free.
     pub all_day_events_block: bool,
+    /// With no hours: several patients may be seen at once.
+    pub allows_overlaps: bool,
     pub(super) professionals: Vec<Professional>,
     pub(super) services: Vec<Service>,
     pub(super) hours: Option<OpeningHours>,
+    /// Those that the clinic listed, and the national holidays.
     pub(super) closed: ClosedDays,
+    pub(super) listed_closed: ClosedDays,
 }
 
 pub(super) fn days(count: u16) -> SignedDuration {
@@ -44,16 +45,41 @@ impl Practice {
             look_back: days(USUAL_LONGEST_BLOCK_DAYS),
             has_profile: false,
             all_day_events_block: true,
+            allows_overlaps: false,
             professionals,
             services,
             hours,
-            closed,
+            closed: closed.clone().with_national_holidays(),
+            listed_closed: closed,
         }
     }
 
     /// Whether we can tell which times are free.
     pub fn has_hours(&self) -> bool {
         self.hours.is_some() || !self.professionals.is_empty()
+    }
+
+    pub fn professionals(&self) -> &[Professional] {
+        &self.professionals
+    }
+
+    pub fn is_closed_on(&self, day: Date) -> bool {
+        self.closed.contains(day)
+    }
+
+    /// Whoever booked a national holiday knew of it, but not of a day that the clinic closed.
+    pub fn is_listed_as_closed(&self, day: Date) -> bool {
+        self.listed_closed.contains(day)
+    }
+
+    /// Whether anybody has hours on that day, and the clinic is not closed.
+    pub fn is_open_on(&self, day: Date) -> bool {
+        let mut hours = self
+            .hours
+            .iter()
+            .filter(|_| self.professionals.is_empty())
+            .chain(self.professionals.iter().map(|one| &one.hours));
+        !self.is_closed_on(day) && hours.any(|hours| hours.include(day))
     }
 
     pub fn professional_items(&self) -> Vec<CatalogItem> {
@@ -110,43 +136,18 @@ impl Practice {
         self.service(appointment.service.as_deref()?)?.instructions.clone()
     }
 
-    /// The professionals whose an entry is, the likeliest first. We put the name last in a title, after the patient's.
-    pub fn owners(&self, user_id: Option<u64>, title: &str) -> Vec<&Professional> {
-        if self.professionals.is_empty() {
-            return Vec::new();
-        }
-        let title = Title::of(title);
-        let signs = |professional: &Professional| {
-            (
-                user_id.is_some() && professional.user_id == user_id,
-                professional.mention_in(&title).map(|place| (place.end, place.len())),
-            )
-        };
-        let mut owners =
-            Vec::from_iter(self.professionals.iter().filter(|professional| signs(professional) != (false, None)));
-        owners.sort_by_cached_key(|professional| Reverse(signs(professional)));
-        owners
-    }
-
-    /// The service that a title names first.
-    pub fn service_in(&self, title: &str) -> Option<&Service> {
-        if self.services.is_empty() {
-            return None;
-        }
-        let title = Title::of(title);
-        let named = self.services.iter().filter_map(|service| Some((title.places(&service.mention).next()?, service)));
-        named.min_by_key(|(place, _)| (place.start, Reverse(place.end))).map(|(_, service)| service)
-    }
-
     /// In English, for the operator.
     pub fn describe(&self, today: Date) -> Vec<String> {
         let mut lines = Vec::new();
         match &self.hours {
             _ if !self.professionals.is_empty() => {}
             Some(hours) => lines.push(format!("One agenda, open {hours}.")),
-            None => {
-                lines.push("There are no hours, so no free times are offered and overlaps are not checked.".to_owned())
+            None if self.allows_overlaps => {
+                lines.push("There are no hours, and several patients may have one time.".to_owned())
             }
+            None => lines.push(
+                "There are no hours, so no free times are offered. A time that a row takes is refused.".to_owned(),
+            ),
         }
         lines.extend(self.professionals.iter().flat_map(|professional| professional.describe(today)));
         lines.extend(self.services.iter().flat_map(Service::describe));

@@ -1,5 +1,7 @@
 //! One kind of visit at a practice: which times are free for it, and with whom.
 
+use std::ops::Range;
+
 use jiff::{SignedDuration, civil::Date};
 
 use super::{
@@ -12,6 +14,9 @@ use crate::{
     catalog::{CatalogItem, unclear},
     values::{Interval, Zone},
 };
+
+/// With no hours, a start outside these is a model's slip for the afternoon.
+const DAYTIME_HOURS: Range<i8> = 6..23;
 
 /// A time that is taken.
 pub struct Busy<'a> {
@@ -101,7 +106,9 @@ impl<'a> Visit<'a> {
             return Err(ToolError::unchanged(Code::ClinicClosed, "A clínica não atende nesse dia."));
         }
         if !self.practice.has_hours() {
-            return Ok(open);
+            let night = "A clínica não atende de madrugada nem depois das 23h. Se o horário é da tarde, informe-o em 24 horas, como 15:00.";
+            let is_by_day = DAYTIME_HOURS.contains(&zone.local(wanted.start).hour());
+            return if is_by_day { Ok(open) } else { Err(ToolError::unchanged(Code::ClinicClosed, night)) };
         }
         open.chairs.retain(|chair| chair.works_on(date) && chair.hours.cover(wanted, zone));
         if open.chairs.is_empty() {
@@ -121,12 +128,26 @@ impl<'a> Visit<'a> {
 
     /// The first professional who is free. It is `None` on a single agenda.
     pub fn first_free(&self, wanted: Interval, busy: &[Busy]) -> Result<Option<&'a Professional>, ToolError> {
+        if !self.practice.has_hours() && !busy.iter().any(|busy| busy.interval.overlaps(&wanted)) {
+            return Ok(None);
+        }
         let free = self.chairs.iter().find(|chair| chair.is_free(wanted, busy));
         free.map(|chair| chair.professional).ok_or_else(Self::taken)
     }
 
     pub fn taken() -> ToolError {
         ToolError::unchanged(Code::SlotTaken, "Esse horário já está ocupado.")
+    }
+
+    pub fn is_offered_on(&self, day: Date) -> bool {
+        !self.practice.is_closed_on(day)
+            && self.chairs.iter().any(|chair| chair.hours.include(day) && chair.works_on(day))
+    }
+
+    /// Whether somebody who would offer it on that day is away.
+    pub fn is_missed_for_leave_on(&self, day: Date) -> bool {
+        !self.practice.is_closed_on(day)
+            && self.chairs.iter().any(|chair| chair.hours.include(day) && !chair.works_on(day))
     }
 
     /// A day's free slots, in order.

@@ -11,6 +11,8 @@ pub enum Answer {
         has_more: bool,
         horizon: Option<Date>,
     },
+    /// A search whose days are all closed, with the words for that.
+    NoOpenDay(String),
     Catalog {
         items: Vec<CatalogItem>,
         has_more: bool,

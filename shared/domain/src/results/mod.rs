@@ -7,4 +7,4 @@ mod shown;
 
 pub use answer::{Answer, Written};
 pub use own_appointments::OwnAppointments;
-pub(crate) use schema::output_schema;
+pub use schema::{catalog, own_appointments, registration, schema_of, slots, write};

@@ -1,23 +1,33 @@
-use schemars::{Schema, generate::SchemaSettings, transform::RecursiveTransform};
+//! The schema of each kind of success. A failure has no structured content.
+
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::Value;
 
 use super::shown::{AppointmentsResult, CatalogResult, RegistrationResult, SlotsResult, WriteResult};
-use crate::Tool;
 
-/// Describes a success. A failure has no structured content.
-pub(crate) fn output_schema(tool: Tool) -> Value {
+pub fn write() -> Value {
+    schema_of::<WriteResult>()
+}
+
+pub fn registration() -> Value {
+    schema_of::<RegistrationResult>()
+}
+
+pub fn slots() -> Value {
+    schema_of::<SlotsResult>()
+}
+
+pub fn catalog() -> Value {
+    schema_of::<CatalogResult>()
+}
+
+pub fn own_appointments() -> Value {
+    schema_of::<AppointmentsResult>()
+}
+
+pub fn schema_of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    let generator = settings.with_transform(RecursiveTransform(make_plain)).into_generator();
-    let schema = match tool {
-        Tool::Agendar | Tool::Cancelar | Tool::Remarcar | Tool::Confirmar => {
-            generator.into_root_schema_for::<WriteResult>()
-        }
-        Tool::Cadastrar => generator.into_root_schema_for::<RegistrationResult>(),
-        Tool::ConsultarHorarios => generator.into_root_schema_for::<SlotsResult>(),
-        Tool::ConsultarCatalogo => generator.into_root_schema_for::<CatalogResult>(),
-        Tool::ConsultarAgendamentos => generator.into_root_schema_for::<AppointmentsResult>(),
-    };
-    schema.to_value()
+    settings.with_transform(RecursiveTransform(make_plain)).into_generator().into_root_schema_for::<T>().to_value()
 }
 
 /// Leaves the keywords that every client reads. An absent value is left out, so no type admits `null`.

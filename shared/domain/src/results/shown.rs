@@ -129,6 +129,7 @@ impl Answer {
                     None => "Não há horários livres nesse período. Tente outras datas ou outro turno.".to_owned(),
                 },
             }),
+            Self::NoOpenDay(why) => json!(SlotsResult { success: true, slots: Vec::new(), has_more: false, message: why.clone() }),
             Self::Registered { duplicate } => json!(RegistrationResult {
                 success: true,
                 duplicate: *duplicate,

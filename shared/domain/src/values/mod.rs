@@ -29,4 +29,4 @@ pub(crate) use text::is_dash;
 pub use text::{Problem, fold, is_digits, parse_integer, parse_text, trim, unquote};
 pub use time::{Interval, parse_date, parse_time_of_day};
 pub use weekdays::Weekdays;
-pub use zone::Zone;
+pub use zone::{Zone, spoken_date};

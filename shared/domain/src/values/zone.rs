@@ -95,8 +95,7 @@ impl Zone {
     /// As `quarta-feira, 14/03/2040 às 14:00`.
     pub fn spoken(&self, instant: Timestamp) -> String {
         let local = self.local(instant);
-        let weekday = SPOKEN[local.weekday().to_monday_zero_offset() as usize];
-        format!("{weekday}, {}", local.strftime("%d/%m/%Y às %H:%M"))
+        format!("{} às {}", spoken_date(local.date()), local.strftime("%H:%M"))
     }
 
     /// Models often assume the wrong year, so the refusal of a past time tells them the date.
@@ -108,4 +107,9 @@ impl Zone {
 fn has_offset_beyond_any_zone(text: &str) -> bool {
     let offset = Pieces::parse(text).ok().and_then(|pieces| pieces.to_numeric_offset());
     offset.is_some_and(|offset| offset < Offset::constant(-12))
+}
+
+/// As `quarta-feira, 14/03/2040`.
+pub fn spoken_date(day: Date) -> String {
+    format!("{}, {}", SPOKEN[day.weekday().to_monday_zero_offset() as usize], day.strftime("%d/%m/%Y"))
 }

@@ -1,5 +1,5 @@
 use agenda_domain::{
-    Arguments, Request, SlotQuery,
+    Arguments, SlotQuery,
     sender::Sender,
     values::{Zone, parse_integer, parse_text},
 };
@@ -16,7 +16,7 @@ struct Sample {
     full_name: Option<String>,
 }
 
-impl Request for Sample {
+impl Sample {
     fn read(arguments: &mut Arguments) -> Option<Self> {
         Some(Self {
             slot_id: arguments.declare("slotId", "").read(parse_text),
@@ -31,20 +31,20 @@ impl Request for Sample {
 
 struct Search(SlotQuery);
 
-impl Request for Search {
+impl Search {
     fn read(arguments: &mut Arguments) -> Option<Self> {
         Some(Self(SlotQuery::read(arguments)))
     }
 }
 
 /// It is a Monday, 12/03/2040.
-fn parse<R: Request>(given: Value) -> Result<R, String> {
+fn parse<R>(read: fn(&mut Arguments) -> Option<R>, given: Value) -> Result<R, String> {
     let now = "2040-03-12T03:00:00Z".parse().unwrap();
-    Arguments::parse(given, &settings(), &Sender::default(), now).map_err(|error| error.message)
+    Arguments::parse(read, given, &settings(), &Sender::default(), now).map_err(|error| error.message)
 }
 
 fn slot_id(given: Value) -> Option<String> {
-    parse::<Sample>(given).unwrap().slot_id
+    parse(Sample::read, given).unwrap().slot_id
 }
 
 fn respelt(key: &'static str) -> impl Strategy<Value = String> {
@@ -68,7 +68,7 @@ proptest! {
         let given = json!({keys.0: "a", keys.1: {keys.2: "Lia"}});
         let given = wrapper.map_or(given.clone(), |wrapper| json!({wrapper: if as_text { json!(given.to_string()) } else { given }}));
         let clean = Sample { slot_id: Some("a".into()), full_name: Some("Lia".into()), ..Sample::default() };
-        prop_assert_eq!(parse(given), Ok(clean));
+        prop_assert_eq!(parse(Sample::read, given), Ok(clean));
     }
 
     #[test]
@@ -89,21 +89,24 @@ fn a_wrapper_is_opened_only_when_no_declared_argument_stands_beside_it() {
 #[test]
 fn a_stray_fills_in_only_what_the_object_lacks() {
     let name =
-        |patient| parse::<Sample>(json!({"patient": patient, "patient_name": "Fora"})).unwrap().full_name.unwrap();
+        |patient| parse(Sample::read, json!({"patient": patient, "patient_name": "Fora"})).unwrap().full_name.unwrap();
     assert_eq!([name(json!({"full_name": "Dentro"})), name(json!({"fullName": "null"}))], ["Dentro", "Fora"]);
 }
 
 #[test]
 fn placeholders_and_an_id_of_zero_are_absent_and_words_that_hold_them_are_not() {
     for absent in [json!("null"), json!(" Undefined "), json!("NONE"), json!(0), json!("0"), json!(0.0)] {
-        assert_eq!(parse(json!({"slotId": absent, "planId": absent, "additional": absent})), Ok(Sample::default()));
+        assert_eq!(
+            parse(Sample::read, json!({"slotId": absent, "planId": absent, "additional": absent})),
+            Ok(Sample::default())
+        );
     }
     assert_eq!(slot_id(json!({"slotId": "nonetheless"})), Some("nonetheless".into()));
 }
 
 #[test]
 fn a_boolean_may_come_as_text_and_nothing_else_is_taken_for_true() {
-    let flag = |value| parse::<Sample>(json!({"additional": value})).map(|sample| sample.additional).ok();
+    let flag = |value| parse(Sample::read, json!({"additional": value})).map(|sample| sample.additional).ok();
     assert_eq!([json!(true), json!(" True")].map(flag), [Some(true); 2]);
     assert_eq!([json!(false), json!("FALSE")].map(flag), [Some(false); 2]);
     assert_eq!([json!("não"), json!([]), json!(2)].map(flag), [None; 3]);
@@ -111,7 +114,7 @@ fn a_boolean_may_come_as_text_and_nothing_else_is_taken_for_true() {
 
 /// Which of these days of March, at these times, a search wants.
 fn wanted<'a>(given: Value, starts: &[&'a str]) -> Vec<&'a str> {
-    let (Search(query), zone) = (parse(given).unwrap(), Zone::default());
+    let (Search(query), zone) = (parse(Search::read, given).unwrap(), Zone::default());
     let wants = |start: &&str| query.wants(zone.parse_instant(&format!("2040-03-{start}")).unwrap(), &zone);
     starts.iter().copied().filter(wants).collect()
 }
@@ -122,7 +125,7 @@ fn a_lone_date_is_the_whole_range_when_it_reads_as_one() {
     assert_eq!(wanted(json!({"date": "14/03/2040"}), &starts), ["14 09:00"]);
     assert_eq!(wanted(json!({"Date": "2040-03-14", "startDate": "null"}), &starts), ["14 09:00"]);
     assert_eq!(wanted(json!({"date": "2040-03-13", "endDate": "2040-03-14"}), &starts), starts[..2]);
-    assert!(parse::<Search>(json!({"date": "2039-03-14"})).is_err_and(|message| message.contains("12/03/2040")));
+    assert!(parse(Search::read, json!({"date": "2039-03-14"})).is_err_and(|message| message.contains("12/03/2040")));
 }
 
 #[test]

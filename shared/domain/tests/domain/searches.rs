@@ -11,7 +11,7 @@ use crate::values::settings;
 /// It is 20/12/2040.
 fn query(given: Value) -> Result<SlotQuery, String> {
     let (read, now) = (|arguments: &mut Arguments| Some(SlotQuery::read(arguments)), "2040-12-20T03:00:00Z".parse());
-    Arguments::parse_with(read, given, &settings(), &Sender::default(), now.unwrap()).map_err(|error| error.message)
+    Arguments::parse(read, given, &settings(), &Sender::default(), now.unwrap()).map_err(|error| error.message)
 }
 
 fn range(given: Value) -> (Date, Date) {

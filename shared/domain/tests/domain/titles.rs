@@ -19,13 +19,18 @@ fn a_row_is_theirs_whose_user_it_has_or_whose_name_stands_in_its_title_as_whole_
     for (user, title, owners) in [
         (Some(3), "", &["Dra. Inês"][..]),
         (None, "retorno/DRA.INE\u{302}S", &["Dra. Inês"]),
-        (None, "Consulta - Caio - Dra. Inês Sá", &["Dra. Inês Sá", "Dra. Inês"]),
+        (None, "Consulta - Caio - Dra. Inês Sá", &["Dra. Inês Sá"]),
         (None, "🦷bira🦷", &["Dr. Ubirajara"]),
         (None, "Consulta - Bira Teles - Dra. Inês", &["Dra. Inês", "Dr. Ubirajara"]),
         (Some(3), "Dra. Inês com Bira", &["Dra. Inês", "Dr. Ubirajara"]),
         (Some(4), "Birajara, Inês, Dra. Inessa, Sá Inês Dra", &[]),
     ] {
-        assert_eq!(Vec::from_iter(practice.owners(user, title).iter().map(|owner| &*owner.name)), owners, "{title}");
+        let by_user = user.and_then(|id| practice.with_user(id));
+        let named = practice
+            .named_in(title, None)
+            .into_iter()
+            .filter(|named| by_user.is_none_or(|user| user.name != named.name));
+        assert_eq!(Vec::from_iter(by_user.into_iter().chain(named).map(|one| &*one.name)), owners, "{title}");
     }
 }
 
@@ -37,7 +42,7 @@ fn a_titles_service_is_the_first_and_longest_that_it_names() {
         ("Limpeza - Caio - depois, limpeza profunda", Some("Limpeza")),
         ("Limpezas", None),
     ] {
-        assert_eq!(practice.service_in(title).map(|service| &*service.name), service, "{title}");
+        assert_eq!(practice.services_in(title).first().map(|service| &*service.name), service, "{title}");
     }
 }
 

@@ -1,5 +1,5 @@
 use agenda_domain::{
-    Arguments, Request, Settings, ToolError,
+    Arguments, Settings, ToolError,
     sender::Sender,
     settings::Variables,
     values::{Cpf, Name, parse_integer, parse_text},
@@ -13,7 +13,7 @@ struct Sample {
     id: Option<u64>,
 }
 
-impl Request for Sample {
+impl Sample {
     fn read(arguments: &mut Arguments) -> Option<Self> {
         arguments.declare("count", "How many.").count();
         arguments.declare("flag", "A text.").read(parse_text);
@@ -30,7 +30,7 @@ pub(crate) fn settings() -> Settings {
 }
 
 fn parse(given: Value) -> Result<Sample, ToolError> {
-    Arguments::parse(given, &settings(), &Sender::default(), Timestamp::UNIX_EPOCH)
+    Arguments::parse(Sample::read, given, &settings(), &Sender::default(), Timestamp::UNIX_EPOCH)
 }
 
 /// The rule as the Receita Federal states it, which is not how the product computes it.
@@ -95,7 +95,7 @@ fn a_schema_holds_what_the_request_reads() {
     let count = json!({"type": "integer", "description": "How many."});
     let properties = json!({"count": count, "flag": text("A text."), "patient": patient, "cpf": text("A CPF.")});
     assert_eq!(
-        Arguments::schema::<Sample>(&settings()),
+        Arguments::schema(Sample::read, &settings()),
         json!({"type": "object", "properties": properties, "required": ["patient"]})
     );
 }

@@ -23,7 +23,6 @@ mod search;
 mod slot_choice;
 mod slot_rows;
 mod system;
-mod tools;
 
 pub(crate) use booking::book;
 pub(crate) use capabilities::Capabilities;
@@ -38,4 +37,3 @@ pub(crate) use registration::register;
 pub(crate) use search::{FoundSlots, SlotFilter, search, slots_unreadable};
 pub(crate) use slot_choice::SlotChoice;
 pub(crate) use system::{ChartSystem, TAKEN};
-pub(crate) use tools::{offered, run};

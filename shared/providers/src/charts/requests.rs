@@ -11,7 +11,6 @@ use agenda_domain::{
 use jiff::civil::Date;
 
 use super::{Capabilities, CatalogKind, SlotChoice};
-use crate::definitions::appointment_id;
 
 const BIRTH_DATE: (&str, &str) =
     ("patientBirthDate", "Nascimento do paciente, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
@@ -221,7 +220,10 @@ impl ListRequest {
 
 impl ChangeRequest {
     pub(crate) fn read(arguments: &mut Arguments, can: Capabilities) -> Option<Self> {
-        let (id, list) = (appointment_id(arguments), ListRequest::read(arguments, can));
+        let (id, list) = (
+            arguments.declare("appointmentId", "O id do agendamento.").required().read(parse_integer),
+            ListRequest::read(arguments, can),
+        );
         Some(Self { owner: list?.owner, id: id?.to_string() })
     }
 }

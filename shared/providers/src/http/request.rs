@@ -27,6 +27,21 @@ impl Request {
         self
     }
 
+    pub(crate) fn form(mut self, fields: &[(&str, &str)]) -> Self {
+        self.0
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/x-www-form-urlencoded"));
+        *self.0.body_mut() =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish().into_bytes();
+        self
+    }
+
+    /// `None` for a value, such as one that a reply gave, which no header can hold.
+    pub(crate) fn header(mut self, name: HeaderName, value: &str) -> Option<Self> {
+        self.0.headers_mut().insert(name, HeaderValue::from_str(value).ok()?);
+        Some(self)
+    }
+
     pub(crate) fn bearer(self, token: &SecretString) -> Self {
         self.credential(header::AUTHORIZATION, &format!("Bearer {}", token.expose_secret()))
     }

@@ -1,11 +1,13 @@
-//! The one list of providers. No other file outside their folders names one.
+//! The list of providers. No other file outside their folders names one.
 
 mod clinicall;
+mod google;
 mod klingo;
 mod zpro;
 
-use crate::provider::Entry;
+use crate::{Vendor, provider::Connector};
 
-pub(crate) fn all<E: Entry>() -> Vec<E> {
-    vec![E::of::<zpro::ZproSettings>(), E::of::<klingo::KlingoSettings>(), E::of::<clinicall::ClinicallSettings>()]
-}
+/// The router reads only this table, so the linker leaves all wire code out of it.
+pub(crate) const VENDORS: &[&Vendor] = &[&zpro::ZPRO, &klingo::KLINGO, &clinicall::CLINICALL, &google::GOOGLE];
+pub(crate) const CONNECTORS: &[Connector] =
+    &[zpro::CONNECTOR, klingo::CONNECTOR, clinicall::CONNECTOR, google::CONNECTOR];

@@ -1,6 +1,6 @@
 //! What an agent asks for, and how its words change from one try to the next.
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 use agenda_simulators::klingo::{ACTIVE_PLAN, SELF_PAY_PLAN};
 use fastrand::Rng;
 use serde_json::Value;

@@ -1,6 +1,7 @@
 //! One tool call: what it is really about, and what it says.
 
-use agenda_domain::{Context, Tool};
+use crate::tool::Tool;
+use agenda_domain::Context;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! An appointment, with what only the simulation knows of it.
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 
 use crate::{
     ask::Ask,

@@ -21,6 +21,7 @@ mod staff;
 mod stage;
 mod stored_keys;
 mod support;
+mod tool;
 mod world;
 mod writing;
 

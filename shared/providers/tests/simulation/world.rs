@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt::Arguments};
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 use agenda_providers::Reply;
 use fastrand::Rng;
 use jiff::Timestamp;

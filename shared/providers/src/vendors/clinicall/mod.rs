@@ -1,5 +1,5 @@
 //! ClinicAll. The evidence for its API is thin, so a reply that is not the known shape is always an error.
-//! `docs/providers.md` says what is known.
+//! `docs/vendors/clinicall.md` says what is known.
 
 mod agenda;
 mod api;
@@ -13,4 +13,5 @@ mod settings;
 mod slot_id;
 mod verbs;
 
-pub(super) use settings::ClinicallSettings;
+pub(super) use provider::CONNECTOR;
+pub(super) use settings::CLINICALL;

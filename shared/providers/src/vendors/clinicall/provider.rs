@@ -1,57 +1,60 @@
+use std::sync::Arc;
+
 use agenda_domain::{
-    Answer, SettingError, Settings, Tool, ToolDefinition, ToolError,
+    ToolError,
     profile::{Mistake, ProfileFile},
-    settings::Variables,
 };
-use serde_json::Value;
-use url::Url;
+use async_trait::async_trait;
 
 use super::{
     api::{Clinicall, Memory},
-    probes::{PROBES, Probe},
-    settings::{CAPABILITIES, CLINICALL, ClinicallSettings},
+    probes::PROBES,
+    settings::{CLINICALL, ClinicallSettings},
 };
 use crate::{
-    Finding, TestPatient, Vendor, charts,
-    provider::{Clinic, Provider},
+    Finding, TestPatient,
+    provider::{Connector, Opened, Provider},
+    scope::Scope,
 };
 
-impl Provider for ClinicallSettings {
-    const VENDOR: &'static Vendor = &CLINICALL;
+pub(crate) const CONNECTOR: Connector = Connector {
+    vendor: &CLINICALL,
+    connect: |variables, settings| {
+        let settings = Arc::new(ClinicallSettings::read(variables, settings)?);
+        Ok(Box::new(ClinicallProvider { settings, memory: Arc::default() }))
+    },
+    profile_sections: &[],
+    unusable_keys: &[],
+    describe_profile: |_, _, _| Ok(Vec::new()),
+};
 
-    fn configure(variables: &Variables, settings: &Settings) -> Result<Self, SettingError> {
-        Self::read(variables, settings)
-    }
+#[derive(Clone)]
+struct ClinicallProvider {
+    settings: Arc<ClinicallSettings>,
+    memory: Arc<Memory>,
+}
 
-    fn base_url(&self) -> &Url {
-        &self.base_url
-    }
-
-    fn tools(&self, settings: &Settings) -> Vec<ToolDefinition> {
-        charts::offered(CAPABILITIES, settings)
-    }
-
-    type Profile = ();
-
-    fn read_profile(&self, _: Option<&ProfileFile>) -> Result<(), Mistake> {
-        Ok(())
-    }
-
-    type Memory = Memory;
-    type Probe = Probe;
-    const PROBES: &'static [(&'static str, Probe)] = PROBES;
-
-    async fn run(clinic: Clinic<'_, Self>, tool: Tool, arguments: Value) -> Result<Answer, ToolError> {
-        charts::run(&Clinicall::from(clinic), tool, arguments).await
-    }
-
-    async fn probe(clinic: Clinic<'_, Self>, probe: Probe, _: Option<&TestPatient>) -> Result<Finding, ToolError> {
-        Clinicall::from(clinic).probe(probe).await
+impl ClinicallProvider {
+    fn api<'a>(&'a self, scope: Scope<'a>) -> Clinicall<'a> {
+        Clinicall { scope, settings: &self.settings, memory: &self.memory }
     }
 }
 
-impl<'a> From<Clinic<'a, ClinicallSettings>> for Clinicall<'a> {
-    fn from(Clinic { scope, settings, memory, profile: () }: Clinic<'a, ClinicallSettings>) -> Self {
-        Self { scope, settings, memory }
+#[async_trait]
+impl Provider for ClinicallProvider {
+    fn with_profile(&self, _: &ProfileFile) -> Result<Box<dyn Provider>, Mistake> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn open<'a>(&'a self, scope: Scope<'a>) -> Opened<'a> {
+        Opened::Charts(Box::new(self.api(scope)))
+    }
+
+    fn probes(&self) -> Vec<&'static str> {
+        PROBES.iter().map(|(name, _)| *name).collect()
+    }
+
+    async fn probe(&self, scope: Scope<'_>, position: usize, _: Option<&TestPatient>) -> Result<Finding, ToolError> {
+        self.api(scope).probe(PROBES[position].1).await
     }
 }

@@ -2,15 +2,19 @@ use agenda_domain::{SettingError, Settings, parse_password, settings::Variables,
 use url::Url;
 
 use super::slot_id::parse_slot_id;
-use crate::{Vendor, charts::Capabilities};
+use crate::{Vendor, charts::Capabilities, provider::Kind};
 
-pub(super) const CLINICALL: Vendor = Vendor {
+pub(crate) const CLINICALL: Vendor = Vendor {
     id: "clinicall",
     name: "ClinicAll",
     token_variable: "CLINICALL_PASSWORD",
     parse_token: parse_password,
+    token_is_a_file: false,
     address_advice: "check CLINICALL_BASE_URL, CLINICALL_TENANT_ID and CLINICALL_LOGIN",
     bad_credentials: &[401, 403],
+    configure: |variables, settings| {
+        Ok((ClinicallSettings::read(variables, settings)?.base_url, Kind::Charts(CAPABILITIES)))
+    },
 };
 
 pub(crate) const CAPABILITIES: Capabilities = Capabilities {
@@ -26,7 +30,7 @@ pub(crate) const CAPABILITIES: Capabilities = Capabilities {
     parse_slot_id,
 };
 
-pub(crate) struct ClinicallSettings {
+pub(super) struct ClinicallSettings {
     pub(super) base_url: Url,
     pub(super) tenant: String,
     pub(super) login: String,

@@ -56,7 +56,8 @@ impl WireAttendance {
         };
         Some(Attendance {
             appointment,
-            first_name: self.nome.get().and_then(|name| Some(Name::parse(name).ok()?.greeting()?.to_owned())),
+            name: self.nome.get().and_then(|name| Name::parse(name).ok()),
+            clash: None,
             phone: [&self.celular, &self.telefone].into_iter().find_map(|phone| Phone::parse(phone.get()?).ok()),
             confirmed: fold(self.status_confirmacao.get().unwrap_or_default()).starts_with("confirmad"),
         })

@@ -1,4 +1,4 @@
-//! Klingo. `docs/providers.md` says what is known of its API.
+//! Klingo. `docs/vendors/klingo.md` says what is known of its API.
 
 mod api;
 mod catalog;
@@ -15,4 +15,5 @@ mod slots;
 mod verbs;
 mod voucher;
 
-pub(super) use settings::KlingoSettings;
+pub(super) use provider::CONNECTOR;
+pub(super) use settings::KLINGO;

@@ -1,74 +1,70 @@
+use std::sync::Arc;
+
 use agenda_domain::{
-    Answer, SettingError, Settings, Tool, ToolDefinition, ToolError,
+    ToolError,
     profile::{Mistake, ProfileFile},
-    reminders::Attendance,
-    settings::Variables,
 };
-use jiff::civil::Date;
-use serde_json::Value;
-use url::Url;
+use async_trait::async_trait;
 
 use super::{
     api::Klingo,
-    probes::{PROBES, Probe},
+    probes::PROBES,
     settings::{KLINGO, KlingoProfile, KlingoSettings},
 };
 use crate::{
-    Finding, TestPatient, Vendor,
-    charts::{self, CatalogCache, ChartSystem},
-    provider::{Clinic, Provider},
+    Finding, TestPatient,
+    charts::CatalogCache,
+    provider::{Connector, Opened, Provider},
+    scope::Scope,
 };
 
-impl Provider for KlingoSettings {
-    const VENDOR: &'static Vendor = &KLINGO;
-
-    fn configure(variables: &Variables, _: &Settings) -> Result<Self, SettingError> {
-        Self::read(variables)
-    }
-
-    fn base_url(&self) -> &Url {
-        &self.base_url
-    }
-
-    fn tools(&self, settings: &Settings) -> Vec<ToolDefinition> {
-        charts::offered(self.capabilities(), settings)
-    }
-
-    const PROFILE_SECTIONS: &'static [&'static str] = &["klingo"];
-    type Profile = KlingoProfile;
-
-    fn read_profile(&self, file: Option<&ProfileFile>) -> Result<KlingoProfile, Mistake> {
-        file.map_or(Ok(KlingoProfile::default()), KlingoProfile::read)
-    }
-
-    fn describe_profile(file: &ProfileFile, _: &Variables, _: Date) -> Result<Vec<String>, Mistake> {
+pub(crate) const CONNECTOR: Connector = Connector {
+    vendor: &KLINGO,
+    connect: |variables, _| {
+        let settings = Arc::new(KlingoSettings::read(variables)?);
+        Ok(Box::new(KlingoProvider { settings, profile: KlingoProfile::default(), catalogs: Arc::default() }))
+    },
+    profile_sections: &["klingo"],
+    unusable_keys: &[],
+    describe_profile: |file, _, _| {
         let plan = KlingoProfile::read(file)?.self_pay_plan;
         Ok(Vec::from_iter(plan.map(|plan| format!("A booking or a price that names no plan uses plan {plan}."))))
-    }
+    },
+};
 
-    type Memory = CatalogCache;
-    type Probe = Probe;
-    const PROBES: &'static [(&'static str, Probe)] = PROBES;
+struct KlingoProvider {
+    settings: Arc<KlingoSettings>,
+    profile: KlingoProfile,
+    catalogs: Arc<CatalogCache>,
+}
 
-    async fn run(clinic: Clinic<'_, Self>, tool: Tool, arguments: Value) -> Result<Answer, ToolError> {
-        charts::run(&Klingo::from(clinic), tool, arguments).await
-    }
-
-    async fn attendances(clinic: Clinic<'_, Self>, date: Date) -> Result<Vec<Attendance>, ToolError> {
-        Klingo::from(clinic).day(date).await
-    }
-
-    async fn probe(
-        clinic: Clinic<'_, Self>,
-        probe: Probe,
-        patient: Option<&TestPatient>,
-    ) -> Result<Finding, ToolError> {
-        Klingo::from(clinic).probe(probe, patient).await
+impl KlingoProvider {
+    fn api<'a>(&'a self, scope: Scope<'a>) -> Klingo<'a> {
+        Klingo { scope, settings: &self.settings, profile: &self.profile, catalogs: &self.catalogs }
     }
 }
 
-impl<'a> From<Clinic<'a, KlingoSettings>> for Klingo<'a> {
-    fn from(Clinic { scope, settings, profile, memory }: Clinic<'a, KlingoSettings>) -> Self {
-        Self { scope, settings, profile, catalogs: memory }
+#[async_trait]
+impl Provider for KlingoProvider {
+    fn with_profile(&self, file: &ProfileFile) -> Result<Box<dyn Provider>, Mistake> {
+        let (settings, catalogs) = (self.settings.clone(), self.catalogs.clone());
+        Ok(Box::new(Self { settings, profile: KlingoProfile::read(file)?, catalogs }))
+    }
+
+    fn open<'a>(&'a self, scope: Scope<'a>) -> Opened<'a> {
+        Opened::Charts(Box::new(self.api(scope)))
+    }
+
+    fn probes(&self) -> Vec<&'static str> {
+        PROBES.iter().map(|(name, _)| *name).collect()
+    }
+
+    async fn probe(
+        &self,
+        scope: Scope<'_>,
+        position: usize,
+        patient: Option<&TestPatient>,
+    ) -> Result<Finding, ToolError> {
+        self.api(scope).probe(PROBES[position].1, patient).await
     }
 }

@@ -10,20 +10,26 @@ use url::Url;
 use crate::{
     Vendor,
     charts::{Capabilities, SlotAddress},
+    provider::Kind,
 };
 
 const OWN_HOST: &str = "api-externa.klingo.app";
 
-pub(super) const KLINGO: Vendor = Vendor {
+pub(crate) const KLINGO: Vendor = Vendor {
     id: "klingo",
     name: "Klingo",
     token_variable: "KLINGO_APP_TOKEN",
     parse_token: parse_tokens,
+    token_is_a_file: false,
     address_advice: "check KLINGO_BASE_URL, which ends in /api",
     bad_credentials: &[401, 403, 419],
+    configure: |variables, _| {
+        let settings = KlingoSettings::read(variables)?;
+        Ok((settings.base_url.clone(), Kind::Charts(settings.capabilities())))
+    },
 };
 
-pub(crate) struct KlingoSettings {
+pub(super) struct KlingoSettings {
     pub(super) base_url: Url,
     pub(super) flow: Flow,
     pub(super) registers_patients: bool,

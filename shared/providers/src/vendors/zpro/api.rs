@@ -1,5 +1,7 @@
 //! Z-PRO's routes for one appointment.
 
+use std::sync::atomic::AtomicBool;
+
 use agenda_domain::{ToolError, practice::Practice};
 use http::{Method, StatusCode};
 use jiff::Timestamp;
@@ -7,18 +9,17 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    row::Row,
+    row::WireRow,
     settings::{ZPRO, ZproSettings},
 };
 use crate::{
-    http::{Effect, Patience, Reply, Request, Step},
+    calendar::{Row, WriteReply, read_step, write_step},
+    http::{Reply, Request, Step},
     scope::Scope,
 };
 
-pub(super) const READ: Step =
-    Step { vendor: &ZPRO, name: "leitura da agenda", effect: Effect::Read, on_429: Patience::Twice };
-pub(super) const WRITE: Step =
-    Step { vendor: &ZPRO, name: "gravação na agenda", effect: Effect::Write, on_429: Patience::None };
+pub(super) const READ: Step = read_step(&ZPRO);
+const WRITE: Step = write_step(&ZPRO);
 
 /// One call's way to a clinic's Z-PRO.
 #[derive(Clone, Copy)]
@@ -26,25 +27,19 @@ pub(super) struct Zpro<'a> {
     pub scope: Scope<'a>,
     pub settings: &'a ZproSettings,
     pub practice: &'a Practice,
+    /// Set once the server has refused the largest pages.
+    pub needs_small_pages: &'a AtomicBool,
 }
 
 #[derive(Deserialize)]
 struct OneRow {
     success: bool,
-    data: Row,
+    data: WireRow,
 }
 
 #[derive(Deserialize)]
 struct Success {
     success: bool,
-}
-
-/// The body of a 2xx to a write.
-pub(super) enum WriteReply {
-    Row(Row),
-    /// `success: false`.
-    Denial,
-    UnknownShape,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +49,7 @@ struct Refusal {
 
 impl OneRow {
     fn row(self) -> Option<Row> {
-        self.success.then_some(self.data)
+        self.data.read().filter(|_| self.success)
     }
 }
 
@@ -77,7 +72,7 @@ pub(super) fn failure(step: Step, reply: &Reply) -> ToolError {
 
 impl Zpro<'_> {
     pub(super) fn request(&self, method: Method, action: &[&str], query: &[(&str, &str)]) -> Request {
-        let path = [&["v2", "api", "external", &self.settings.api_id, "appointment"], action].concat();
+        let path = [&["v2", "api", "external", &self.settings.api_id], action].concat();
         Request::new(method, &self.settings.base_url, &path, query)
     }
 
@@ -88,7 +83,7 @@ impl Zpro<'_> {
 
     /// `None` when Z-PRO says that there is no such appointment.
     pub(super) async fn show(&self, id: &str) -> Result<Option<Row>, ToolError> {
-        let reply = self.send(READ, self.request(Method::GET, &["show", id], &[])).await?;
+        let reply = self.send(READ, self.request(Method::GET, &["appointment", "show", id], &[])).await?;
         if says_no_such_appointment(&reply) {
             return Ok(None);
         }
@@ -103,8 +98,11 @@ impl Zpro<'_> {
         let reply = self.send(WRITE, self.request(Method::POST, action, &[]).json(body)).await?;
         match reply.status.is_success() {
             true if reply.parse().is_some_and(|Success { success }| !success) => Ok(WriteReply::Denial),
-            true => Ok(reply.parse().and_then(OneRow::row).map_or(WriteReply::UnknownShape, WriteReply::Row)),
-            false if action != ["create"] && says_no_such_appointment(&reply) => {
+            true => Ok(reply
+                .parse()
+                .and_then(OneRow::row)
+                .map_or(WriteReply::UnknownShape, |row| WriteReply::Row(Box::new(row)))),
+            false if action.contains(&"update") && says_no_such_appointment(&reply) => {
                 Err(ToolError::appointment_not_found())
             }
             false => Err(failure(WRITE, &reply)),

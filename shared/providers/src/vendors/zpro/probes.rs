@@ -7,16 +7,22 @@ use jiff::SignedDuration;
 
 use super::{
     api::{READ, Zpro},
-    listing::END_OF_TIME,
-    page::{PAGE_SIZE, Window},
-    row::Row,
+    page::Asked,
 };
-use crate::{Finding, probe::NOTHING_TO_ASK_WITH};
+use crate::{
+    Finding,
+    calendar::{Calendar, END_OF_TIME, ListQuery, Row, Window},
+    probe::NOTHING_TO_ASK_WITH,
+};
 
 pub(super) const PROBES: &[(&str, Probe)] = &[
     ("Z-PRO appointment list", Probe::List),
     ("Z-PRO appointment", Probe::Show),
     ("Z-PRO agenda's size", Probe::Pace),
+    ("Z-PRO list's bounds and total", Probe::BoundsAndTotal),
+    ("Z-PRO search", Probe::Search),
+    ("Z-PRO rows of more than a day", Probe::LongRows),
+    ("Z-PRO's own reminders", Probe::OwnReminders),
 ];
 const FORTNIGHT: SignedDuration = SignedDuration::from_hours(14 * 24);
 /// Of the 25 seconds that a call has.
@@ -29,6 +35,10 @@ pub(crate) enum Probe {
     List,
     Show,
     Pace,
+    BoundsAndTotal,
+    Search,
+    LongRows,
+    OwnReminders,
 }
 
 /// What one window of the agenda costs to read.
@@ -53,27 +63,27 @@ impl Zpro<'_> {
                 }
             }
             Probe::Pace => self.pace().await,
+            Probe::BoundsAndTotal => self.check_bounds_and_total(self.rows_near_today().await?).await,
+            Probe::Search => self.check_search(self.rows_near_today().await?).await,
+            Probe::LongRows => self.check_long_rows().await,
+            Probe::OwnReminders => self.check_own_reminders().await,
         }
     }
 
     /// One page. The doctor must also hear of rows that do not tell whose they are.
     async fn rows_near_today(&self) -> Result<Vec<Row>, ToolError> {
         let now = self.scope.call.now();
-        let page = self.page(&(now - FORTNIGHT..=now + FORTNIGHT), 1, PAGE_SIZE).await?;
+        let page = self.page(Asked::all(&(now - FORTNIGHT..=now + FORTNIGHT)), 1, self.page_size()).await?;
         Some(page.rows).filter(|rows| rows.iter().all(|row| row.tells_whose)).ok_or_else(|| READ.unreadable())
     }
 
-    /// The slowest tool reads the look-back, where there are hours, and all that is booked ahead.
+    /// A booking reads the look-back, and a patient's list all that is booked ahead.
     async fn pace(&self) -> Result<Finding, ToolError> {
         let now = self.scope.call.now();
         let (behind, ahead) =
             tokio::try_join!(self.sample(now - self.practice.look_back..=now), self.sample(now..=END_OF_TIME))?;
-        let lists_patients = self.scope.settings.has_self_service();
-        let asks = self.scope.rules.asks_before_a_second_booking();
-        let (booking_back, reading_ahead) =
-            (if self.practice.has_hours() { behind.time() } else { Duration::ZERO }, ahead.time());
-        let booking = booking_back + if asks { reading_ahead } else { Duration::ZERO };
-        let slowest = if lists_patients { booking.max(reading_ahead) } else { booking };
+        let booking = if self.practice.allows_overlaps { Duration::ZERO } else { behind.time() };
+        let slowest = if self.scope.settings.has_self_service() { booking.max(ahead.time()) } else { booking };
         let pages = behind
             .page_size
             .or(ahead.page_size)
@@ -90,19 +100,23 @@ impl Zpro<'_> {
             Finding::Measured(measured)
         } else {
             Finding::Warning(format!(
-                "{measured}; in the profile, lower longest_block_days or set second_booking = \"allow\", or ask for a faster \
-                 server or larger pages"
+                "{measured}; ask for a faster server or larger pages, or lower longest_block_days in the profile to the \
+                 longest block that staff make"
             ))
         })
     }
 
     async fn sample(&self, window: Window) -> Result<Sample, ToolError> {
         let began = self.scope.call.elapsed();
-        let page = self.page(&window, 1, PAGE_SIZE).await?;
+        let page = self.page(Asked::all(&window), 1, self.page_size()).await?;
         let delay = self.scope.call.elapsed() - began;
         let rows = match page.total {
             Some(total) => total,
-            None => self.list(window, |_| Some(())).await?.len(),
+            None => {
+                let mut rows = 0;
+                self.list(&ListQuery::of(window), &mut |_| rows += 1).await?;
+                rows
+            }
         };
         Ok(Sample { rows, page_size: Some(page.rows.len().max(1)).filter(|size| *size < rows), delay })
     }

@@ -1,23 +1,39 @@
 use agenda_domain::{
     SettingError, parse_tokens,
     practice::{ClosedDays, OpeningHours, Practice},
-    settings::{Variables, number},
+    profile::{Mistake, ProfileFile},
+    settings::{Variables, choice, number},
 };
 use jiff::SignedDuration;
 use url::Url;
 
-use crate::Vendor;
+use crate::{Vendor, calendar::Capabilities, provider::Kind};
 
-pub(super) const ZPRO: Vendor = Vendor {
+pub(crate) const ZPRO: Vendor = Vendor {
     id: "zpro",
     name: "Z-PRO",
     token_variable: "ZPRO_API_TOKEN",
     parse_token: parse_tokens,
+    token_is_a_file: false,
     address_advice: "check ZPRO_BASE_URL and ZPRO_API_ID",
     bad_credentials: &[401, 403],
+    configure: |variables, _| {
+        let ZproSettings { base_url, practice, .. } = ZproSettings::read(variables)?;
+        Ok((base_url, Kind::Calendar { can: CAPABILITIES, has_hours: practice.has_hours() }))
+    },
 };
 
-pub(crate) struct ZproSettings {
+const CAPABILITIES: Capabilities = Capabilities {
+    lists_by_overlap: false,
+    takes_row_fields: true,
+    has_numeric_ids: true,
+    shows_only_titles: false,
+    has_format_1_records: true,
+};
+const OVERLAPS_WITH_HOURS: &str = "may be allow only with no hours; a clinic with hours that sees several patients at once lists its professionals in the profile";
+
+#[derive(Clone)]
+pub(super) struct ZproSettings {
     pub(super) base_url: Url,
     pub(super) api_id: String,
     /// Before the profile adds to it.
@@ -64,5 +80,19 @@ pub(super) fn read_practice(variables: &Variables) -> Result<Practice, SettingEr
     })?;
     let mut closed = ClosedDays::default();
     variables.read("ZPRO_CLOSED_DATES", Some(""), |text| closed.add(text).map_err(is_wrong))?;
-    Ok(Practice::new(SignedDuration::from_mins(minutes.into()), hours, closed))
+    let mut practice = Practice::new(SignedDuration::from_mins(minutes.into()), hours, closed);
+    practice.allows_overlaps =
+        variables.read("ZPRO_OVERLAPS", Some("refuse"), choice(&[("refuse", false), ("allow", true)]))?;
+    if practice.allows_overlaps && practice.has_hours() {
+        return Err(SettingError { name: "ZPRO_OVERLAPS", problem: OVERLAPS_WITH_HOURS.to_owned() });
+    }
+    Ok(practice)
+}
+
+pub(super) fn with_profile(practice: Practice, file: &ProfileFile) -> Result<Practice, Mistake> {
+    let practice = practice.with_profile(file)?;
+    if practice.allows_overlaps && practice.has_hours() {
+        return Err(Mistake::of_the_file(format!("ZPRO_OVERLAPS {OVERLAPS_WITH_HOURS}")));
+    }
+    Ok(practice)
 }

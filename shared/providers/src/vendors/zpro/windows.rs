@@ -9,10 +9,8 @@ use std::collections::VecDeque;
 use agenda_domain::Call;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    page::{Page, Window},
-    row::Row,
-};
+use super::page::Page;
+use crate::calendar::{Row, Window};
 
 /// Z-PRO's times have no finer part.
 const TICK: SignedDuration = SignedDuration::from_millis(1);

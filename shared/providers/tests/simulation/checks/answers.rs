@@ -1,6 +1,6 @@
 //! What a call may be told. A success must have been true at some moment of the call.
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 use serde_json::Value;
 
 use crate::{

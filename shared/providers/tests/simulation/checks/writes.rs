@@ -1,6 +1,6 @@
 //! What a request may do to the agenda and to the charts.
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 
 use crate::{
     ask::Ask,

@@ -1,7 +1,7 @@
 //! A booking with no result is looked for by patient and time. These say when that search could find an appointment
 //! which the booking did not make, and which the ledger has no means to tell from its own.
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 
 use crate::{
     entry::Entry,

@@ -5,7 +5,7 @@ mod adoption;
 mod ceilings;
 mod ties;
 
-use agenda_domain::Tool;
+use crate::tool::Tool;
 use jiff::SignedDuration;
 
 use crate::{

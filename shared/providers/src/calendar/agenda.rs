@@ -1,0 +1,230 @@
+//! The part of the agenda that one call has read, and which times it leaves free.
+
+use std::collections::BTreeMap;
+
+use agenda_domain::{
+    Slot, SlotQuery, ToolError,
+    practice::{Busy, Visit},
+    values::{Interval, Name, Phone},
+};
+use jiff::{ToSpan, civil::Time};
+
+use super::{CalendarClinic, END_OF_TIME, ListError, ListQuery, Row, Window};
+
+/// The most days that a search reads before it sees whether it has enough.
+const LONGEST_STRIDE_DAYS: i32 = 15;
+
+pub(super) struct Agenda<'a> {
+    clinic: CalendarClinic<'a>,
+    /// By id. Those that take no time, or are over, are dropped.
+    rows: BTreeMap<String, Row>,
+    covered: Option<Window>,
+    /// The rounds of requests since the wanted time was last asked for, that one included.
+    rounds: usize,
+    /// How many requests it takes to read from the look-back on, where a reply told so.
+    cost_of_all: Option<usize>,
+    /// The clinic books on the ledger alone, since its agenda cannot be listed.
+    pub is_unlisted: bool,
+}
+
+/// What stands in the way of a visit besides the agenda's rows, and what does not.
+#[derive(Default)]
+pub(super) struct Obstacles<'a> {
+    /// Each time with its professional, or with none if it takes everybody's.
+    pub also_busy: Vec<(Interval, Option<&'a str>)>,
+    /// The row that is being moved, which is no obstacle to itself.
+    pub moving: Option<&'a str>,
+    pub patient: Option<SendersPatient>,
+}
+
+/// Tells the rows of the call's patient that its sender may know of. They take every professional's time.
+pub(super) struct SendersPatient {
+    pub name: Name,
+    pub senders_phone: Option<Phone>,
+    /// The ids of what this sender booked for them.
+    pub booked: Vec<String>,
+}
+
+impl<'a> Agenda<'a> {
+    pub(super) fn new(clinic: CalendarClinic<'a>) -> Self {
+        Self { clinic, rows: BTreeMap::new(), covered: None, rounds: 0, cost_of_all: None, is_unlisted: false }
+    }
+
+    pub(super) fn overlapping(&self, time: Interval) -> impl Iterator<Item = &Row> {
+        self.rows.values().filter(move |row| row.interval(self.clinic.practice.slot).overlaps(&time))
+    }
+
+    /// Reads all that may overlap `wanted`, and with `looks_ahead` also the rest, if one request gives it all.
+    pub(super) async fn read_around(&mut self, wanted: Interval, looks_ahead: bool) -> Result<(), ToolError> {
+        if self.is_unlisted {
+            return Ok(());
+        }
+        self.rounds = 0;
+        let read = self.try_to_read_around(wanted, looks_ahead).await;
+        self.excuse(read)
+    }
+
+    async fn try_to_read_around(&mut self, wanted: Interval, looks_ahead: bool) -> Result<(), ListError> {
+        let (day, now) = (self.day_up_to_the_end_of(wanted), self.clinic.scope.call.now());
+        // Where several patients are seen at once, nothing that began on an earlier day is in the way.
+        let from =
+            if self.clinic.practice.allows_overlaps { *day.start() } else { wanted.start - self.clinic.look_back() };
+        if self.covered.is_some() {
+            // Other calls book in it, so its own day is read again at each attempt.
+            self.read(ListQuery::of(day.clone())).await?;
+        } else if looks_ahead {
+            let all = from.min(now)..=END_OF_TIME;
+            match self.read(ListQuery { most_requests: Some(1), ..ListQuery::of(all.clone()) }).await {
+                Ok(()) => self.covered = Some(all),
+                Err(ListError::TooLong(cost)) => self.cost_of_all = Some(cost),
+                Err(error) => return Err(error),
+            }
+        }
+        self.cover(from..=*day.end()).await
+    }
+
+    /// Reads the wanted time again if other reading came after it, since staff may have taken it meanwhile.
+    pub(super) async fn read_last(&mut self, wanted: Interval) -> Result<(), ToolError> {
+        if self.is_unlisted || self.rounds <= 1 {
+            return Ok(());
+        }
+        let read = self.read(ListQuery::of(self.day_up_to_the_end_of(wanted))).await;
+        self.excuse(read)
+    }
+
+    /// Notes a read that was made elsewhere.
+    pub(super) fn note_other_read(&mut self) {
+        self.rounds += 1;
+    }
+
+    /// The rows ahead that `keep` takes, which on a busy agenda are looked for by `name`.
+    pub(super) async fn ahead(
+        &mut self,
+        name: &Name,
+        keep: impl Fn(&Row) -> bool + Sync,
+    ) -> Result<Vec<Row>, ToolError> {
+        if self.is_unlisted || self.covered.as_ref().is_some_and(|covered| *covered.end() == END_OF_TIME) {
+            return Ok(self.rows.values().filter(|row| keep(row)).cloned().collect());
+        }
+        // What the look-back took, at most, is no part of what lies ahead.
+        let cost = self.cost_of_all.map(|cost| cost.saturating_sub(self.rounds));
+        self.note_other_read();
+        match self.clinic.rows_ahead(Some(name), cost, keep).await {
+            Ok(rows) => Ok(rows),
+            Err(error) => self.excuse(Err(error)).map(|()| Vec::new()),
+        }
+    }
+
+    /// A clinic with no hours books without a list that is missing, and one that allows overlaps without any.
+    fn excuse(&mut self, read: Result<(), ListError>) -> Result<(), ToolError> {
+        let practice = self.clinic.practice;
+        match read {
+            Err(ListError::Missing(_)) if !practice.has_hours() => self.is_unlisted = true,
+            Err(_) if practice.allows_overlaps => self.is_unlisted = true,
+            read => read?,
+        }
+        Ok(())
+    }
+
+    /// Reads what is still unread of the rows that start in `wanted`.
+    async fn cover(&mut self, wanted: Window) -> Result<(), ListError> {
+        let (first, last) = wanted.into_inner();
+        // What has been read is one stretch, so a far one starts afresh.
+        self.covered.take_if(|covered| last < *covered.start());
+        let (windows, covered) = match self.covered.clone().map(Window::into_inner) {
+            Some((from, to)) => {
+                let sides = [first..=from, to..=last].into_iter().filter(|side| side.start() < side.end());
+                (sides.collect(), first.min(from)..=last.max(to))
+            }
+            None => (vec![first..=last], first..=last),
+        };
+        if !windows.is_empty() {
+            self.read(ListQuery { windows, ..ListQuery::default() }).await?;
+        }
+        self.covered = Some(covered);
+        Ok(())
+    }
+
+    async fn read(&mut self, query: ListQuery<'_>) -> Result<(), ListError> {
+        let (clinic, mut rows) = (self.clinic, Vec::new());
+        let (now, slot) = (clinic.scope.call.now(), clinic.practice.slot);
+        let mut take = |row: Row| rows.extend((clinic.takes_time(&row) && row.interval(slot).end > now).then_some(row));
+        self.rounds += clinic.calendar.list(&query, &mut take).await?;
+        self.rows.retain(|_, row| !query.windows.iter().any(|window| window.contains(&row.start)));
+        self.rows.extend(rows.into_iter().map(|row| (row.id.clone(), row)));
+        Ok(())
+    }
+
+    pub(super) fn busy(&self, during: Interval, obstacles: &Obstacles<'a>) -> Vec<Busy<'a>> {
+        let clinic = self.clinic;
+        let is_patients = |row: &Row| {
+            obstacles.patient.as_ref().is_some_and(|patient| {
+                let is_senders = patient.booked.contains(&row.id)
+                    || patient.senders_phone.as_ref().is_some_and(|own| row.possible_phones().first() == Some(own));
+                is_senders && clinic.is_in_the_name_of(row, &patient.name)
+            })
+        };
+        let rows = self.overlapping(during).filter(|row| Some(&*row.id) != obstacles.moving).filter_map(|row| {
+            let whose = match is_patients(row) {
+                true => Vec::new(),
+                false if clinic.practice.allows_overlaps => return None,
+                false => clinic.professionals_of(row).into_iter().map(|professional| &*professional.name).collect(),
+            };
+            Some(Busy { interval: row.interval(clinic.practice.slot), whose })
+        });
+        let others = obstacles.also_busy.iter();
+        rows.chain(others.map(|(interval, whose)| Busy { interval: *interval, whose: Vec::from_iter(*whose) }))
+            .collect()
+    }
+
+    /// Stops at one slot beyond the query's limit, and reads only as many days as that is likely to take.
+    pub(super) async fn free_slots(
+        &mut self,
+        visit: &Visit<'_>,
+        query: &SlotQuery,
+        obstacles: &Obstacles<'a>,
+    ) -> Result<Vec<Slot>, ToolError> {
+        let zone = self.clinic.scope.zone;
+        let slots_of = |day, busy: &[Busy]| query.of_one_day(visit.free_slots(day, busy, zone), zone);
+        let days = query.windows(1).map(|(day, _)| (day, slots_of(day, &[]).len()));
+        let mut days = days.filter(|(_, slots)| *slots > 0).peekable();
+        let (mut free, mut looked_at) = (Vec::new(), 0);
+        while free.len() <= query.limit()
+            && let Some((first, mut slots)) = days.next()
+        {
+            // The days ahead are taken to be as full as those that were read.
+            let is_enough = |slots: usize| match query.limit() + 1 - free.len() {
+                missing if looked_at == 0 => slots >= missing,
+                missing => slots * free.len() >= missing * looked_at,
+            };
+            let mut stride = vec![first];
+            while let Some((day, more)) =
+                days.next_if(|(day, _)| !is_enough(slots) && *day < first + LONGEST_STRIDE_DAYS.days())
+            {
+                stride.push(day);
+                slots += more;
+            }
+            looked_at += slots;
+            let last = stride[stride.len() - 1];
+            self.cover(self.clinic.whole_day(first).start - self.clinic.look_back()..=self.clinic.whole_day(last).end)
+                .await?;
+            for day in stride {
+                if free.len() <= query.limit() {
+                    free.extend(slots_of(day, &self.busy(self.clinic.whole_day(day), obstacles)));
+                }
+            }
+        }
+        Ok(free)
+    }
+
+    fn day_up_to_the_end_of(&self, wanted: Interval) -> Window {
+        self.clinic.whole_day(self.clinic.scope.zone.date(wanted.start)).start..=wanted.end
+    }
+}
+
+impl CalendarClinic<'_> {
+    pub(super) fn whole_day(&self, day: jiff::civil::Date) -> Interval {
+        let midnight = |day| self.scope.zone.instant(day, Time::midnight());
+        Interval { start: midnight(day), end: midnight(day + 1.day()) }
+    }
+}

@@ -1,0 +1,35 @@
+use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
+use serde_json::Value;
+
+use super::{System, ToolFile, definition, parse};
+use crate::{calendar, charts, provider::Kind};
+
+const TOOL: Tool = Tool::new("cancelar", ToolEffect::Changes, results::write);
+pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+
+const DESCRIPTION: &str = "Cancela um agendamento de quem conversa, depois que o paciente disser qual. Para trocar o horário, \
+    use remarcar.";
+
+fn define(kind: Kind, settings: &Settings) -> Option<ToolDefinition> {
+    kind.has_self_service(settings).then(|| match kind {
+        Kind::Calendar { can, .. } => definition(TOOL, DESCRIPTION, calendar::requests::ChangeRequest::read, can),
+        Kind::Charts(can) => definition(TOOL, DESCRIPTION, charts::requests::ChangeRequest::read, can),
+    })
+}
+
+async fn run(system: System<'_>, given: Value) -> Result<Answer, ToolError> {
+    match system {
+        System::Calendar(clinic) => {
+            clinic
+                .cancel(parse(clinic.scope, calendar::requests::ChangeRequest::read, clinic.capabilities, given)?)
+                .await
+        }
+        System::Charts(system) => {
+            charts::cancel(
+                system,
+                parse(system.scope(), charts::requests::ChangeRequest::read, system.capabilities(), given)?,
+            )
+            .await
+        }
+    }
+}
