@@ -1,12 +1,12 @@
-//! The released ledger on a Klingo that lets a patient book one slot twice, so that its refusal stops nothing.
+//! Format 1 on a Klingo that lets a patient book one slot twice, so that its refusal stops nothing.
 
 use agenda_simulators::klingo::Slot;
 
 use super::{ledger::*, *};
 
 /// The voucher of a scene's booking, and the one that its move gave.
-const BOOKED: u64 = 81002;
-const MOVED: u64 = 81004;
+pub(super) const BOOKED: u64 = 81002;
+pub(super) const MOVED: u64 = 81004;
 const HOLD: (&str, &str) = ("KLINGO_FLOW", "hold");
 
 async fn clinic(scene: &Scene) -> Rig<Klingo> {
@@ -20,7 +20,7 @@ fn slot_at(time: &str) -> Slot {
 }
 
 /// The simulator counts ids up, so those before `id` are spent first.
-fn add_voucher(rig: &Rig<Klingo>, id: u64, time: &str) {
+pub(super) fn add_voucher(rig: &Rig<Klingo>, id: u64, time: &str) {
     let mut clinic = rig.provider.clinic();
     loop {
         let issued = clinic.add(MARINA.id, slot_at(time));

@@ -1,6 +1,6 @@
-//! Loads what the release left in its table.
+//! Loads what a release left in its table.
 //!
-//! Each scene of `ledger.json` is the whole table after the released `agenda serve` ran the calls in its `story`, on a
+//! Each scene of `ledger-format-*.json` is the whole table after the released `agenda serve` ran the calls in its `story`, on a
 //! new simulated clinic and the AWS stand-in. It is never regenerated: only that binary can say what clinics' tables hold.
 
 use jiff::{SignedDuration, Timestamp};
@@ -16,18 +16,30 @@ pub(super) const SETTLED: SignedDuration = SignedDuration::from_secs(301);
 pub(super) struct Scene {
     pub(super) aws: AwsStandIn,
     /// What the release answered to the story's last call.
-    answer: Value,
+    pub(super) answer: Value,
+    /// The server's settings and that call. Only scenes of format 2 have them.
+    pub(super) settings: Value,
+    pub(super) call: Value,
 }
 
 impl Scene {
-    /// The table as if the story had just ended.
+    /// A table of format 1, as if the story had just ended.
     pub(super) async fn load(name: &str) -> Self {
         Self::load_aged(name, SignedDuration::ZERO).await
     }
 
-    /// Claims settle and expire by the clock, so their `ends_at` and `expires_at` move. Nothing else does.
     pub(super) async fn load_aged(name: &str, age: SignedDuration) -> Self {
-        let scenes: Value = serde_json::from_str(include_str!("ledger.json")).unwrap();
+        Self::read(include_str!("ledger-format-1.json"), name, age).await
+    }
+
+    pub(super) async fn of_format_2(name: &str, age: SignedDuration) -> Self {
+        println!("scene: {name}");
+        Self::read(include_str!("ledger-format-2.json"), name, age).await
+    }
+
+    /// Claims settle and expire by the clock, so their `ends_at` and `expires_at` move. Nothing else does.
+    async fn read(scenes: &str, name: &str, age: SignedDuration) -> Self {
+        let scenes: Value = serde_json::from_str(scenes).unwrap();
         let scene = scenes.get(name).expect(name);
         let recorded_at: Timestamp = scene["recordedAt"].as_str().unwrap().parse().unwrap();
         let shift = Timestamp::now().duration_since(recorded_at) - age;
@@ -39,7 +51,7 @@ impl Scene {
             item["claims"]["S"] = shifted(&shifted(claims, "ends_at", shift), "expires_at", shift).into();
             aws.insert(item);
         }
-        Self { aws, answer: scene["answer"].clone() }
+        Self { aws, answer: scene["answer"].clone(), settings: scene["settings"].clone(), call: scene["call"].clone() }
     }
 
     /// The answer is a duplicate that tells all that the release told of the appointment.

@@ -1,16 +1,28 @@
-//! What release 4004f07 offered and stored, which every later version must honour.
+//! What release 71b6375 offered and stored, which every later version must honour. Format 1 is from release 4004f07.
 //!
-//! The JSON files were recorded once, from that release's binary and template. Never regenerate or edit them: clinics
+//! The data files were recorded once, from those releases' binaries and template. Never regenerate or edit them: clinics
 //! run on what they hold, so a failure here is mended in the product.
 
 mod commands;
+mod file;
+mod format_2;
 mod klingo_ledger;
 mod ledger;
+mod profiles;
 mod stack;
 mod tools;
 mod zpro_ledger;
 
 use crate::support::*;
+
+fn fixture(name: &str) -> String {
+    format!("{}/tests/contract/released/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// An object of texts, as settings or headers.
+fn pairs(object: &Value) -> Vec<(&str, &str)> {
+    fields(object).map(|(name, value)| (name.as_str(), value.as_str().unwrap())).collect()
+}
 
 /// The fields of an object, or none.
 fn fields(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -1,6 +1,6 @@
 //! The stack's parameters, outputs and logical ids. An update deletes a resource whose logical id has gone.
+//! `stack.json` leaves out the patterns that only repeated the program's parsers.
 
-use fancy_regex::Regex;
 use serde_norway::Value as Yaml;
 
 use super::*;
@@ -44,7 +44,7 @@ fn breaks(released: &Value, now: &Value) -> Vec<String> {
     }
     for (name, was) in fields(&released["parameters"]) {
         match now["parameters"].get(name) {
-            Some(is) => found.extend(tightened(name, was, is).map(|key| format!("{name}'s {key} was {}", was[key]))),
+            Some(is) => found.extend(tightened(was, is).map(|key| format!("{name}'s {key} was {}", was[key]))),
             None => found.push(format!("the parameter {name} is gone")),
         }
     }
@@ -55,7 +55,7 @@ fn breaks(released: &Value, now: &Value) -> Vec<String> {
 }
 
 /// The keys of a parameter that refuse, or change the meaning of, a deployment that worked.
-fn tightened(name: &str, was: &Value, is: &Value) -> impl Iterator<Item = &'static str> {
+fn tightened(was: &Value, is: &Value) -> impl Iterator<Item = &'static str> {
     let bound = |value: &Value, unset: f64| value.as_str().map_or(unset, |number| number.parse().unwrap());
     let rose = |key| bound(&is[key], f64::MIN) > bound(&was[key], f64::MIN);
     let fell = |key| bound(&is[key], f64::MAX) < bound(&was[key], f64::MAX);
@@ -63,7 +63,7 @@ fn tightened(name: &str, was: &Value, is: &Value) -> impl Iterator<Item = &'stat
         ("Type", is["Type"] != was["Type"]),
         ("Default", !was["Default"].is_null() && is["Default"] != was["Default"]),
         ("AllowedValues", narrows(&was["AllowedValues"], &is["AllowedValues"])),
-        ("AllowedPattern", !keeps_pattern(name, was["AllowedPattern"].as_str(), is["AllowedPattern"].as_str())),
+        ("AllowedPattern", !is["AllowedPattern"].is_null() && is["AllowedPattern"] != was["AllowedPattern"]),
         ("MinValue", rose("MinValue")),
         ("MinLength", rose("MinLength")),
         ("MaxValue", fell("MaxValue")),
@@ -72,27 +72,27 @@ fn tightened(name: &str, was: &Value, is: &Value) -> impl Iterator<Item = &'stat
     verdicts.into_iter().filter_map(|(key, is_tighter)| is_tighter.then_some(key))
 }
 
-/// For each parameter, values that the released template took and the released program started with.
-fn working_values() -> Value {
-    serde_json::from_str(include_str!("values.json")).unwrap()
-}
-
-fn takes_all(pattern: &str, values: &[Value]) -> bool {
-    let whole = Regex::new(&format!("^(?:{pattern})$")).unwrap();
-    !values.is_empty() && values.iter().all(|value| whole.is_match(value.as_str().unwrap()).unwrap())
-}
-
-/// Patterns cannot be compared by all that they match, so a rewritten one must take every recorded value.
-fn keeps_pattern(name: &str, was: Option<&str>, is: Option<&str>) -> bool {
-    is.is_none_or(|is| was.is_some_and(|was| is == was || takes_all(is, items(&working_values()[name]))))
-}
-
-#[test]
-fn the_recorded_values_fit_the_released_patterns() {
-    for (name, parameter) in fields(&released()["parameters"]) {
-        let pattern = parameter["AllowedPattern"].as_str();
-        assert!(pattern.is_none_or(|pattern| takes_all(pattern, items(&working_values()[name]))), "{name}");
+/// `values.json` has, for each parameter, values that a released template took and its program started with.
+#[tokio::test]
+async fn agenda_check_takes_the_values_that_released_stacks_run_on() {
+    let values: Value = serde_json::from_str(include_str!("values.json")).unwrap();
+    let usual = json!({
+        "ClinicId": "aurora", "ZproBaseUrl": "https://zpro.example.com", "ZproApiId": "a1",
+        "KlingoBaseUrl": "https://klingo.example.com/api",
+    });
+    let mut clinics = json!({});
+    for (name, working) in fields(&values) {
+        for (index, value) in items(working).iter().enumerate() {
+            // A parameter is left empty at a clinic of another provider.
+            let provider = if name.starts_with("Klingo") != (value == "") { "klingo" } else { "zpro" };
+            let overrides = with(usual.clone(), json!({"Provider": provider, name: value}));
+            clinics[format!("{name}-{index}")] = json!({"deploy": {"parameters": {"parameter_overrides": overrides}}});
+        }
     }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, toml::to_string(&clinics).unwrap()).unwrap();
+    let checked = outcome(agenda(&["check", "--all", "--config-file"]).arg(file.path())).await;
+    assert_ends(&checked, 0, &["ok    ZproOpeningHours-12", "ok    KlingoBaseUrl-6"]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_released_stack_updates_with_its_own_parameters_and_keeps_its_resources_and_
 #[test]
 fn the_comparison_of_stacks_catches_a_tightening_and_allows_a_widening() {
     let edits = [
-        ("/outputs", json!(["ApiId", "LedgerTable", "LogGroupName"]), Some(r#""McpUrl" is gone"#)),
+        ("/outputs", json!(["ApiId", "LedgerTable", "LogGroupName", "RemindersUrl"]), Some(r#""McpUrl" is gone"#)),
         ("/resources/LedgerKey", Value::Null, Some("the resource LedgerKey")),
         ("/resources/Api", json!("AWS::Serverless::HttpApi"), Some("the resource Api")),
         ("/parameters/AlarmEmail", Value::Null, Some("AlarmEmail is gone")),
@@ -120,8 +120,8 @@ fn the_comparison_of_stacks_catches_a_tightening_and_allows_a_widening() {
         ("/parameters/ThrottleRate/MaxValue", json!("500"), Some("ThrottleRate's MaxValue")),
         ("/parameters/ZproApiId/MaxLength", json!("36"), Some("ZproApiId's MaxLength")),
         ("/parameters/Owner", json!({"Type": "String", "Default": ""}), None),
-        ("/parameters/Provider/AllowedValues", json!(["zpro", "klingo", "another"]), None),
-        ("/parameters/ClinicId/AllowedPattern", json!("[a-z0-9-]{1,40}|[A-Z]+"), None),
+        ("/parameters/Provider/AllowedValues", json!(["zpro", "klingo", "clinicall", "another"]), None),
+        ("/parameters/ClinicId/AllowedPattern", Value::Null, None),
         ("/parameters/MemoryMb/MaxValue", json!("10240"), None),
         ("/resources/Queue", json!("AWS::SQS::Queue"), None),
     ];

@@ -15,8 +15,16 @@ fn released() -> Vec<(Value, Value)> {
 }
 
 async fn offered(settings: &Value) -> Value {
-    let pairs = Vec::from_iter(fields(settings).map(|(name, value)| (name.as_str(), value.as_str().unwrap())));
-    Value::from_iter(if settings["PROVIDER"] == "zpro" { zpro(&pairs).await.tools } else { klingo(&pairs).await.tools })
+    let mut settings = with(settings.clone(), json!({"STAFF_TOKEN": "token0da0equipe0de0teste0123456789"}));
+    if let Some(file) = settings["CLINIC_PROFILE"].as_str() {
+        settings["CLINIC_PROFILE"] = fixture(file).into();
+    }
+    let pairs = pairs(&settings);
+    Value::from_iter(match settings["PROVIDER"].as_str().unwrap() {
+        "zpro" => zpro(&pairs).await.tools,
+        "klingo" => klingo(&pairs).await.tools,
+        _ => Rig::<agenda_simulators::Clinicall>::start(&pairs).await.tools,
+    })
 }
 
 fn breaks(released: &Value, now: &Value) -> Vec<String> {
@@ -70,7 +78,7 @@ fn promises_less(was: &Value, is: &Value) -> Vec<String> {
 #[tokio::test]
 async fn every_setting_lists_the_released_tools_and_no_schema_is_tighter() {
     let (clinics, mut found) = (released(), Vec::new());
-    assert_eq!(clinics.len(), 16);
+    assert_eq!(clinics.len(), 23);
     for (settings, tools) in clinics {
         found.extend(breaks(&tools, &offered(&settings).await).iter().map(|problem| format!("{settings}: {problem}")));
     }

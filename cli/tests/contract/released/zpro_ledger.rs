@@ -1,22 +1,22 @@
-//! The released ledger on Z-PRO, which takes any write that it is sent.
+//! Format 1 on Z-PRO, which takes any write that it is sent.
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::{ledger::*, *};
 
 /// The id of every scene's row.
-const ID: &str = "3001";
+pub(super) const ID: &str = "3001";
 const HOURS: (&str, &str) = ("ZPRO_OPENING_HOURS", "seg-sex 08:00-18:00");
-const FOREIGNER: &str = "Ximena Quispe Huamán";
+pub(super) const FOREIGNER: &str = "Ximena Quispe Huamán";
 /// +51 961 482 735 in Peru. The same digits are (51) 96148-2735 in Porto Alegre, whose sender is [`TWINS_PHONE`].
-const FOREIGN_PHONE: &str = "51961482735";
-const TWINS_PHONE: &str = "5551961482735";
+pub(super) const FOREIGN_PHONE: &str = "51961482735";
+pub(super) const TWINS_PHONE: &str = "5551961482735";
 
 async fn clinic(scene: &Scene) -> Rig<Zpro> {
     zpro(&scene.aws.settings(&[SELF_SERVICE])).await
 }
 
-fn add_row(rig: &Rig<Zpro>, time: &str, name: &str, phone: &str) {
+pub(super) fn add_row(rig: &Rig<Zpro>, time: &str, name: &str, phone: &str) {
     let start: Timestamp = on_the_day(time).parse().unwrap();
     let row = Appointment::at(start).until(start + SignedDuration::from_mins(30)).of(name, phone);
     // The title that the release gave it.
