@@ -2,8 +2,8 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: agenda-mcp for one clinic. Name the stack agenda-<ClinicId>.
 
-# A pattern takes what the program reads, and the tests of `agenda check` compare the two. It must suit both Java, which
-# CloudFormation uses, and Python, which ministack uses. Its first and last lines allow a pair of quotes around the value.
+# The functions read these values, and a wrong one stops them from starting. Run `agenda check --clinic ID` before you
+# deploy: it reads them with the same code.
 Parameters:
   ClinicId:
     Type: String
@@ -13,11 +13,7 @@ Parameters:
   ClinicTimezone:
     Type: String
     Default: America/Sao_Paulo
-    AllowedPattern: |-
-      (?ix) \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: [a-z][a-z0-9_+-]* (?:/[a-z0-9_+-]+){0,2} )?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an IANA zone, such as America/Manaus
+    Description: An IANA zone, such as America/Manaus.
   ClinicProfile:
     Type: String
     Default: "off"
@@ -30,21 +26,10 @@ Parameters:
     Type: String
     Default: ""
     Description: The address that Z-PRO shows for its API, whole or cut before /v2/api/external.
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: https:/* (?:[^\s/?\x23@:<>^|\[\]]+|\[[0-9a-f:.]+\]) | http:/* (?:localhost|127(?:\.\d+){3}|\[::1\]) )
-      (?::\d{0,5})? (?:/[^?\x23]*)?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an https:// address with no user name, query or fragment
   ZproApiId:
     Type: String
     Default: ""
     Description: What follows /v2/api/external/, if ZproBaseUrl does not end in it. Not the token.
-    AllowedPattern: |-
-      (?ix) \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: /*[^\s/"'`{}<>%\u201c\u2018]+/* )?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be the id alone, with no slash, space, quote or bracket inside it
   ZproSlotMinutes:
     Type: Number
     Default: 30
@@ -53,57 +38,20 @@ Parameters:
   ZproOpeningHours:
     Type: String
     Default: ""
-    Description: Turns on free slots and overlap checks. A profile may give the hours instead.
-    AllowedPattern: |-
-      (?ix) \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: [\s,;]* (?: (?:de\x20+)?
-        (?:  # days, and what joins them
-          (?: seg(?:unda)? | ter(?:[c\u0080-\uffff]a)? | qua(?:rta)? | qui(?:nta)? | sex(?:ta)?
-            | s[a\u0080-\uffff]b(?:ado)? | dom(?:ingo)? )
-          s? (?:[-\x20]feiras?)? (?!\.*[a-z])
-          (?: [-\u2013\u2014,.:/\x20] | (?<=\x20)(?:[ae\u00e0\u00c0]|ou|de|at[e\u00e9\u00c9])(?=\x20) )*
-        )+
-        (?:  # periods, and what joins them
-          (?:[01]?\d|2[0-3]) (?: (?::[0-5]\d(?::[0-5]\d)?|h[0-5]\d)(?:hs?|min)? | hs? )
-          (?: \x20*[-\u2013\u2014]\x20* | \x20+[a\u00e0\u00c0]s?\x20+ )
-          (?: (?:[01]?\d|2[0-3]) (?: (?::[0-5]\d(?::[0-5]\d)?|h[0-5]\d)(?:hs?|min)? | hs? ) | 24:00 | 24h )
-          (?: (?:\x20*,|\x20+e(?=\x20))+ (?:\x20+(?=\d))? | (?!\w) )
-        )+
-        (?: [^\S\n]*[;\n][\s,;]* | (?![\s,]*\w) )
-      )+ )?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must look like seg-sex 08:00-12:00,13:00-18:00; sab 08:00-12:00
+    Description: Such as seg-sex 08:00-12:00,13:00-18:00; sab 08:00-12:00. Turns on free slots. A profile may give them instead.
   ZproClosedDates:
     Type: String
     Default: ""
-    AllowedPattern: |-
-      (?ix) \s*(?:(["']?)|\u201c()|\u2018())\s*
-      [\s,;]* (?:
-        (?: carnaval | corpus\x20+christi
-          | (?:  # a date, or two that make a range
-              (?: (?:19|2\d)\d\d [-/.] (?:0?[1-9]|1[0-2]) [-/.] (?:0?[1-9]|[12]\d|3[01])
-                | (?:0?[1-9]|[12]\d|3[01]) [-/.] (?:0?[1-9]|1[0-2]) [-/.] (?:19|2\d)\d\d )
-              (?!\d) (?: \x20+(?:[-\u2013a\u00e0\u00c0]|at[e\u00e9\u00c9])\x20+(?=\d) )?
-            ){1,2}
-          | (?:  # the same for every year
-              (?:0?[1-9]|[12]\d|3[01]) [-/.] (?:0?[1-9]|1[0-2])
-              (?!\d) (?: \x20+(?:[-\u2013a\u00e0\u00c0]|at[e\u00e9\u00c9])\x20+(?=\d) )?
-            ){1,2}
-        )
-        (?: [^\S\n]*[,;\n][\s,;]* | (?!\s*\w) )
-      )*
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must look like 24/12/2040, 20/01, 26/12/2040 a 04/01/2041, carnaval, corpus christi
+    Description: Such as 24/12/2040, 20/01, 26/12/2040 a 04/01/2041, carnaval, corpus christi.
+  ZproOverlaps:
+    Type: String
+    Default: refuse
+    Description: allow is for a clinic with no hours that sees several patients at once.
+    AllowedValues: [refuse, allow]
   KlingoBaseUrl:
     Type: String
     Default: ""
     Description: Ends in /api for the real service.
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: https:/* (?:[^\s/?\x23@:<>^|\[\]]+|\[[0-9a-f:.]+\]) | http:/* (?:localhost|127(?:\.\d+){3}|\[::1\]) )
-      (?::\d{0,5})? (?:/[^?\x23]*)?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an https:// address with no user name, query or fragment
   KlingoFlow:
     Type: String
     Default: book
@@ -116,44 +64,21 @@ Parameters:
   ClinicallBaseUrl:
     Type: String
     Default: ""
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      (?: https:/* (?:[^\s/?\x23@:<>^|\[\]]+|\[[0-9a-f:.]+\]) | http:/* (?:localhost|127(?:\.\d+){3}|\[::1\]) )
-      (?::\d{0,5})? (?:/[^?\x23]*)?
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an https:// address with no user name, query or fragment
   ClinicallTenantId:
     Type: String
     Default: ""
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      [\x21-\x7e]+
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must have no space or accent
   ClinicallLogin:
     Type: String
     Default: ""
     Description: Its password is stored by agenda token set-provider.
-    AllowedPattern: '|.*\S.*'
-    ConstraintDescription: must not be blank
   ClinicallInsuranceId:
     Type: String
     Default: ""
     Description: The self-pay insurer, for a booking that names none. agenda doctor lists the choices.
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      \d{1,19}
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an id, in digits
   ClinicallProcedureId:
     Type: String
     Default: ""
     Description: The ordinary consultation, for a booking that names none. agenda doctor lists the choices.
-    AllowedPattern: |-
-      (?ix) | \s*(?:(["']?)|\u201c()|\u2018())\s*
-      \d{1,19}
-      \s*(?:\1|\2\u201d|\3\u2019)\s*
-    ConstraintDescription: must be an id, in digits
   SelfService:
     Type: String
     Default: "off"
@@ -216,6 +141,11 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref ZproBaseUrl, ""]]
         AssertDescription: Provider zpro needs ZproBaseUrl
+  OverlapsNeedNoHours:
+    RuleCondition: !And [!Equals [!Ref Provider, zpro], !Equals [!Ref ZproOverlaps, allow]]
+    Assertions:
+      - Assert: !Equals [!Ref ZproOpeningHours, ""]
+        AssertDescription: ZproOverlaps allow needs ZproOpeningHours to be empty
   KlingoIsReachable:
     RuleCondition: !Equals [!Ref Provider, klingo]
     Assertions:
@@ -286,6 +216,7 @@ Globals:
         ZPRO_SLOT_MINUTES: !Ref ZproSlotMinutes
         ZPRO_OPENING_HOURS: !Ref ZproOpeningHours
         ZPRO_CLOSED_DATES: !Ref ZproClosedDates
+        ZPRO_OVERLAPS: !Ref ZproOverlaps
         KLINGO_BASE_URL: !Ref KlingoBaseUrl
         KLINGO_FLOW: !Ref KlingoFlow
         KLINGO_NEW_PATIENTS: !Ref KlingoNewPatients

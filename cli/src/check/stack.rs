@@ -22,7 +22,7 @@ pub(super) fn check(overrides: &toml::Value) -> Result<Verdict> {
     if is_partial {
         return Ok(Verdict::skip("it takes parameters from another file, which is not read"));
     }
-    // The program goes before the patterns, since it names a mistake more exactly.
+    // The program goes before the template, since it names a mistake more exactly.
     let parameter_of = |variable: &str| declared.iter().find(|parameter| parameter.variable == variable);
     let offer = Offer::read(&|variable| values.get(&parameter_of(variable)?.name).cloned());
     let offer = offer.map_err(|error| match parameter_of(error.name) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use fancy_regex::Regex;
+use regex_lite::Regex;
 use serde_norway::Value;
 
 pub(super) const TEMPLATE: &str = include_str!("../../../template.yaml");
@@ -50,7 +50,7 @@ impl Parameter {
     pub(super) fn check_form(&self, value: &str) -> Result<()> {
         let Self { name, declaration, pattern, .. } = self;
         if let Some(pattern) = pattern {
-            ensure!(pattern.is_match(value)?, "{name} {}", text_of(&declaration["ConstraintDescription"]));
+            ensure!(pattern.is_match(value), "{name} {}", text_of(&declaration["ConstraintDescription"]));
         }
         if declaration["Type"] == "Number" {
             let number: f64 = value.parse().ok().with_context(|| format!("{name} must be a number"))?;

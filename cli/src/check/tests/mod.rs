@@ -1,7 +1,6 @@
-//! What the template accepts the program reads, and the other way round.
+//! The template's ranges, choices and variables, against the program's.
 
 mod rules;
-mod samples;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,8 +22,6 @@ const REQUIRED: [(&str, &str); 9] = [
     ("ClinicallInsuranceId", "1"),
     ("ClinicallProcedureId", "2"),
 ];
-/// Mistakes in how a value's parts relate, which no pattern can tell.
-const BEYOND_A_PATTERN: [&str; 3] = ["two periods overlap", "does not end after it starts", "ends before it begins"];
 
 type Values<'a> = BTreeMap<&'a str, &'a str>;
 
@@ -59,84 +56,24 @@ impl Judges {
     }
 }
 
-#[track_caller]
-fn assert_agree(name: &str, samples: BTreeSet<String>) {
-    let judges = Judges::new();
-    let (mut taken, mut refused, mut disputes) = (0, 0, Vec::new());
-    for value in &samples {
-        match (judges.template_takes(name, value), judges.program_reads(name, value)) {
-            (true, Ok(_)) => taken += 1,
-            (false, Err(_)) => refused += 1,
-            (true, Err(error)) if BEYOND_A_PATTERN.iter().any(|words| error.problem.contains(words)) => {}
-            (true, Err(error)) => disputes.push(format!("only the template takes {value:?}: {error}")),
-            (false, Ok(_)) => disputes.push(format!("only the program reads {value:?}")),
-        }
-    }
-    disputes.sort_by_key(String::len);
-    let shortest = disputes[..disputes.len().min(15)].join("\n");
-    assert!(disputes.is_empty(), "{name}: {} of {} samples\n{shortest}", disputes.len(), samples.len());
-    assert!(taken.min(refused) * 10 >= samples.len(), "{name}: {taken} taken and {refused} refused prove little");
-}
-
-#[test]
-fn opening_hours_are_judged_alike() {
-    assert_agree("ZproOpeningHours", samples::many(samples::hours));
-}
-
-#[test]
-fn closed_dates_are_judged_alike() {
-    assert_agree("ZproClosedDates", samples::many(samples::closed_dates));
-}
-
-#[test]
-fn addresses_are_judged_alike() {
-    for name in ["ZproBaseUrl", "KlingoBaseUrl", "ClinicallBaseUrl"] {
-        assert_agree(name, samples::many(samples::address));
-    }
-}
-
-#[test]
-fn a_whole_address_needs_no_id_beside_it() {
-    let (judges, address) = (Judges::new(), "https://zpro.example.com/v2/api/external/9f-3c/");
-    assert!(judges.template_takes("ZproBaseUrl", address));
-    judges.start(&Values::from([("ClinicId", "aurora"), ("Provider", "zpro"), ("ZproBaseUrl", address)])).unwrap();
-}
-
-#[test]
-fn ids_and_zones_are_judged_alike() {
-    assert_agree("ZproApiId", samples::quoted(&["a1", "/9f-3c/", "//a", "a/b", "a b", "/", "açaí"]));
-    assert_agree("ClinicallTenantId", samples::quoted(&["aurora", "A_1-b.c", "clínica", "a b"]));
-    for name in ["ClinicallInsuranceId", "ClinicallProcedureId"] {
-        assert_agree(name, samples::quoted(&["7", "0070", "9007199254740993", "-7", "7.0", "7 0", "sete"]));
-    }
-    let zones = ["UTC", "utc", "EST5EDT", "Etc/GMT+3", "america/manaus", "America/Argentina/Salta", "-03:00", "A B"];
-    assert_agree("ClinicTimezone", samples::quoted(&zones));
-    assert_agree("ClinicallLogin", ["agente", "João da Recepção", " ", "\t"].map(String::from).into());
-}
-
 #[test]
 fn ranges_are_judged_alike() {
-    let edges = [-1, 0, 1, 4, 99, 481, 1_440, 1_441, 25_001, 86_400, 86_401, 600_000, 600_001];
+    let (judges, edges) =
+        (Judges::new(), [-1, 0, 1, 4, 99, 481, 1_440, 1_441, 25_001, 86_400, 86_401, 600_000, 600_001]);
     for name in ["ZproSlotMinutes", "UpstreamTimeoutMs", "SettleSeconds"] {
-        assert_agree(name, edges.iter().map(i32::to_string).chain(["trinta".to_owned()]).collect());
+        for value in edges.iter().map(i32::to_string).chain(["trinta".to_owned()]) {
+            assert_eq!(
+                judges.template_takes(name, &value),
+                judges.program_reads(name, &value).is_ok(),
+                "{name} {value}"
+            );
+        }
     }
 }
 
 #[test]
-fn the_few_differences_are_those_that_the_docs_list() {
+fn what_the_template_compares_or_names_resources_after_must_be_exact() {
     let judges = Judges::new();
-    let only_the_template_takes = [
-        ("ZproClosedDates", "31/02/2040"),
-        ("ZproOpeningHours", "seg 08:00-12:00; seg 11:00-13:00"),
-        ("ClinicTimezone", "America/Brasilia"),
-        ("ZproSlotMinutes", "7.5"),
-        ("ZproApiId", ""),
-        ("ZproBaseUrl", "https://zpro.example.com/v2/api/external/another-id"),
-    ];
-    for (name, value) in only_the_template_takes {
-        assert!(judges.template_takes(name, value) && judges.program_reads(name, value).is_err(), "{name} {value}");
-    }
-    // The template compares these and names resources after them, so they must be exact.
     for (name, value) in [("SelfService", "ON"), ("Provider", "“zpro”"), ("ClinicId", &"a".repeat(41))] {
         assert!(!judges.template_takes(name, value) && judges.program_reads(name, value).is_ok(), "{name} {value}");
     }
