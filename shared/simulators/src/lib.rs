@@ -8,6 +8,7 @@ mod busy;
 mod calendar;
 mod clinic;
 pub mod clinicall;
+pub mod dynamodb;
 pub mod feegow;
 pub mod google;
 pub mod klingo;

@@ -1,23 +1,21 @@
 //! DynamoDB and Secrets Manager on a loopback port, with one clinic's ledger table and ledger key.
 
-mod table;
 mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use agenda_simulators::dynamodb::{Reply, TABLE, Table, error};
 use axum::{
     Json, Router,
     http::{HeaderMap, StatusCode},
 };
 use tokio::{net::TcpListener, task::JoinHandle};
 
-use self::table::{Reply, Table, error};
 use crate::support::*;
 
 /// The released ledger was written under this key, so it can never change.
 const LEDGER_KEY: &str = "chave0fixa0do0registro0de0teste0123456789abcdef";
 const LEDGER_KEY_SECRET: &str = "agenda/clinica-de-teste/ledger-key";
-const TABLE: &str = "agenda-clinica-de-teste-ledger";
 
 /// Serves on the current Tokio runtime until it is dropped.
 pub(crate) struct AwsStandIn {

@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use agenda_aws::{SdkConfig, ToolFunction};
 use agenda_domain::ledger::Keys;
 use agenda_endpoint::Endpoint;
-use agenda_simulators::{Simulator, Zpro, zpro};
+use agenda_simulators::{Simulator, Zpro, dynamodb::TABLE, zpro};
 use serde_json::{Value, json};
 
 use crate::{events::event, fake_aws::FakeAws, route};
@@ -33,9 +33,8 @@ impl Stack {
             .unwrap()
             .extend(secrets.map(|(name, value)| (format!("agenda/teste/{name}"), value.to_owned())));
         let mut variables = zpro.settings();
-        variables.extend(
-            [("CLINIC_ID", "teste"), ("LEDGER_TABLE", "ledger")].map(|(name, value)| (name.into(), value.into())),
-        );
+        variables
+            .extend([("CLINIC_ID", "teste"), ("LEDGER_TABLE", TABLE)].map(|(name, value)| (name.into(), value.into())));
         let environment = |name: &str| variables.get(name).cloned();
         aws.function.get_or_init(|| ToolFunction::new("zpro-agendar", &environment, &config).unwrap());
         Self { router: router::endpoint(&environment, &router_config).unwrap(), aws, config, zpro, variables }
@@ -76,11 +75,11 @@ async fn when_warm_a_handshake_makes_no_call_and_a_booking_makes_five() {
 async fn a_stored_booking_is_under_its_starts_key_with_nothing_of_the_patient() {
     let stack = Stack::deploy().await;
     stack.book("08:00").await;
-    let items = stack.aws.items.lock().unwrap().clone();
+    let items = stack.aws.items();
     let start: jiff::Timestamp = "2099-03-02T08:00-03:00".parse().unwrap();
     let key = Keys::new(&"chave".into()).digest(&["zpro-start", &start.as_second().to_string()]);
-    assert_eq!(items[1]["id"]["S"], key.as_str());
-    assert_eq!(items[1]["expires_at"]["N"], (start.as_second() + 7 * 86_400 + 1).to_string());
+    let booking = items.iter().find(|item| item["id"]["S"] == key.as_str()).expect("a record under that key");
+    assert_eq!(booking["expires_at"]["N"], (start.as_second() + 7 * 86_400 + 1).to_string());
     let stored = json!(items).to_string().to_lowercase();
     assert!(["via", "teste", "12340001", "27461809369"].iter().all(|private| !stored.contains(private)), "{stored}");
 }
@@ -108,7 +107,7 @@ async fn an_unset_provider_token_is_named_and_nothing_is_claimed_or_sent() {
     let error = &stack.book("08:00").await["error"];
     assert_eq!(error["code"], "SERVICE_UNAVAILABLE");
     assert!(error["message"].as_str().unwrap().contains("ainda não foi configurado"), "{error}");
-    assert!(stack.zpro.counts().is_empty() && stack.aws.items.lock().unwrap().is_empty());
+    assert!(stack.zpro.counts().is_empty() && stack.aws.items().is_empty());
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@ use std::{
 };
 
 use agenda_aws::{SdkConfig, ToolFunction};
+use agenda_simulators::dynamodb::Table;
 use aws_config::Region;
 use aws_sdk_lambda::config::Credentials;
 use axum::{
@@ -25,7 +26,7 @@ pub(crate) struct FakeAws {
     pub invoke_fault: Mutex<Option<(u16, bool)>>,
     /// An action that the role lacks.
     pub denied: Mutex<Option<&'static str>>,
-    pub items: Mutex<Vec<Value>>,
+    table: Mutex<Table>,
     calls: Mutex<Vec<String>>,
 }
 
@@ -35,6 +36,10 @@ impl FakeAws {
         let aws = config_for(&format!("http://{}", listener.local_addr().unwrap())).await;
         tokio::spawn(axum::serve(listener, Router::new().fallback(answer).with_state(fake.clone())).into_future());
         (fake, aws)
+    }
+
+    pub(crate) fn items(&self) -> Vec<Value> {
+        self.table.lock().unwrap().items()
     }
 
     /// The calls since the last look.
@@ -70,22 +75,11 @@ async fn answer(State(aws): State<Arc<FakeAws>>, uri: Uri, headers: HeaderMap, b
             Some(secret) => Json(json!({"SecretString": secret})).into_response(),
             None => (StatusCode::BAD_REQUEST, Json(json!({"__type": "ResourceNotFoundException"}))).into_response(),
         },
-        ("GetItem", _) => Json(json!({})).into_response(),
-        ("TransactGetItems", _) => {
-            let absent = request["TransactItems"].as_array().unwrap().iter().map(|_| json!({}));
-            Json(json!({"Responses": Value::from_iter(absent)})).into_response()
-        }
-        ("TransactWriteItems", _) => {
-            let puts = request["TransactItems"].as_array().unwrap();
-            let is_stored =
-                |revision: &Value| aws.items.lock().unwrap().iter().any(|item| item["revision"] == *revision);
-            if !puts.iter().filter_map(|put| put["Put"]["ExpressionAttributeValues"].get(":seen")).all(is_stored) {
-                let reasons = json!([{"Code": "ConditionalCheckFailed"}]);
-                let cancelled = json!({"__type": "TransactionCanceledException", "CancellationReasons": reasons});
-                return (StatusCode::BAD_REQUEST, Json(cancelled)).into_response();
+        (operation, _) if !operation.starts_with("Invoke") => {
+            match aws.table.lock().unwrap().answer(operation, &request) {
+                Ok(reply) => Json(reply).into_response(),
+                Err(error) => (StatusCode::BAD_REQUEST, Json(error)).into_response(),
             }
-            aws.items.lock().unwrap().extend(puts.iter().map(|put| put["Put"]["Item"].clone()));
-            Json(json!({})).into_response()
         }
         (_, Some((_, true))) => ([("x-amz-function-error", "Unhandled")], r#"{"success": true}"#).into_response(),
         (_, Some((status, false))) => (StatusCode::from_u16(status).unwrap(), "{}").into_response(),

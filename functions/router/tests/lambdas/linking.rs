@@ -1,14 +1,12 @@
 use std::process::Command;
 
-/// One route of each provider.
-const WIRE_WORDS: [&str; 3] = ["startFrom", "identificar", "sizePage"];
+use crate::wire_words::{WIRE_WORDS, found_in};
 
 #[test]
 fn the_router_links_the_tools_definitions_and_no_wire_code() {
-    let binary = std::fs::read(env!("CARGO_BIN_EXE_router")).unwrap();
-    let text = String::from_utf8_lossy(&binary);
-    assert!(text.contains("consultar_horarios"));
-    assert_eq!(WIRE_WORDS.map(|word| text.contains(word)), WIRE_WORDS.map(|_| false));
+    let router = env!("CARGO_BIN_EXE_router");
+    assert_eq!(found_in(router, &["consultar_horarios"]), ["consultar_horarios"]);
+    assert_eq!(found_in(router, WIRE_WORDS), [""; 0]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod fake_aws;
 mod linking;
 mod relay;
 mod self_check;
+mod wire_words;
 
 use agenda_endpoint::Endpoint;
 use serde_json::Value;

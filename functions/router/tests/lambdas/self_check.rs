@@ -21,7 +21,7 @@ async fn a_writer_proves_that_it_may_write_and_writes_nothing() {
     let all = [Part::ProviderToken, Part::Provider, Part::LedgerKey, Part::LedgerReads, Part::LedgerWrites];
     assert_eq!(checked, all.map(|part| (part, None)));
     assert!(stack.aws.take_calls().contains(&"TransactWriteItems".to_owned()));
-    assert!(stack.aws.items.lock().unwrap().is_empty());
+    assert!(stack.aws.items().is_empty());
     assert_eq!(stack.zpro.counts(), [("list", 1)].into());
 }
 

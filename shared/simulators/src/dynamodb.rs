@@ -2,27 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::TABLE;
-use crate::support::*;
+use serde_json::{Value, json};
 
+/// The one table that there is.
+pub const TABLE: &str = "agenda-clinica-de-teste-ledger";
 const MOST_IN_A_TRANSACTION: usize = 100;
 
 /// The body of a 200, or of a 400.
-pub(super) type Reply = Result<Value, Value>;
+pub type Reply = Result<Value, Value>;
 
 #[derive(Default)]
-pub(super) struct Table(BTreeMap<String, Value>);
+pub struct Table(BTreeMap<String, Value>);
 
 impl Table {
-    pub(super) fn insert(&mut self, item: Value) {
+    pub fn insert(&mut self, item: Value) {
         self.0.insert(item["id"]["S"].as_str().expect("an id").to_owned(), item);
     }
 
-    pub(super) fn items(&self) -> Vec<Value> {
+    pub fn items(&self) -> Vec<Value> {
         self.0.values().cloned().collect()
     }
 
-    pub(super) fn answer(&mut self, operation: &str, request: &Value) -> Reply {
+    pub fn answer(&mut self, operation: &str, request: &Value) -> Reply {
         match operation {
             "GetItem" => self.get(request),
             "PutItem" => self.put(request),
@@ -118,10 +119,17 @@ fn number(attribute: &Value) -> Option<i64> {
     attribute["N"].as_str()?.parse().ok()
 }
 
+fn with(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(fields), Value::Object(more)) = (&mut object, more) {
+        fields.extend(more);
+    }
+    object
+}
+
 fn invalid(message: &str) -> Value {
     error("ValidationException", message)
 }
 
-pub(super) fn error(code: &str, message: &str) -> Value {
+pub fn error(code: &str, message: &str) -> Value {
     json!({"__type": code, "message": message})
 }
