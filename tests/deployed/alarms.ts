@@ -78,6 +78,7 @@ describe("logs and alarms", () => {
 
   it("no line so far holds a patient's data or a token", async () => {
     for (const clinic of allClinics) {
+      await linesOfCall(clinic, "consultar_horarios", {});
       const log = (await clinic.logLines()).join("\n");
       assert.match(log, /"tool call"/);
       assert.doesNotMatch(log, PERSONAL_DATA);

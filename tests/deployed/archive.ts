@@ -3,11 +3,10 @@ import { accessSync, constants, mkdirSync, readdirSync, readFileSync, writeFileS
 import { before, describe, it } from "node:test";
 
 import { Clinic } from "./support/clinic.ts";
-import { clinicall, klingo, plain } from "./support/clinics.ts";
 import { env } from "./support/ministack.ts";
 import { attempt, root, run, scratch } from "./support/processes.ts";
 import { SECOND_PROFILE } from "./support/profiles.ts";
-import { freshDay } from "./support/simulator.ts";
+import { freshDay, Simulator } from "./support/simulator.ts";
 
 describe("the release archive, outside the checkout", () => {
   const cwd = `${scratch}/archive`;
@@ -32,11 +31,14 @@ describe("the release archive, outside the checkout", () => {
 
   it("deploys its example clinics with no Rust toolchain, and they book", async () => {
     assert.notEqual((await attempt("sh", ["-c", "command -v cargo"], { env })).status, 0, "cargo is on the tests' PATH");
-    const { ZproBaseUrl = "", ZproApiId = "" } = plain.simulator.parameters;
+    const simulators = {
+      "clinica-aurora": await Simulator.start("zpro", "aurora"),
+      "clinica-boreal": await Simulator.start("klingo", "boreal"),
+      "clinica-cedro": await Simulator.start("clinicall", "cedro"),
+    };
     const parameters = {
-      ...klingo.simulator.parameters,
-      ...clinicall.simulator.parameters,
-      ZproBaseUrl: `${ZproBaseUrl}/v2/api/external/${ZproApiId}`,
+      ...Object.fromEntries(Object.values(simulators).flatMap((simulator) => Object.entries(simulator.parameters))),
+      ZproBaseUrl: simulators["clinica-aurora"].wholeZproAddress,
     };
     let config = readFileSync(`${cwd}/samconfig.toml`, "utf8");
     for (const [name, value] of Object.entries(parameters)) {
@@ -46,7 +48,7 @@ describe("the release archive, outside the checkout", () => {
     writeFileSync(`${cwd}/samconfig.toml`, config);
     await run("scripts/deploy-all", [], { env, cwd });
 
-    for (const [id, { simulator }] of Object.entries({ "clinica-aurora": plain, "clinica-boreal": klingo, "clinica-cedro": clinicall })) {
+    for (const [id, simulator] of Object.entries(simulators)) {
       const [clinic, day] = [new Clinic(id, simulator), freshDay()];
       const profile = clinic.profileFile(simulator.provider === "zpro" ? SECOND_PROFILE : "[rules]\nhorizon_days = 365");
       await run("./agenda", ["profile", "push", profile, "--clinic", id], { env, cwd });

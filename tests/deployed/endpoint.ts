@@ -7,7 +7,7 @@ import { before, describe, it } from "node:test";
 import { bothProviders, zpro } from "./support/clinics.ts";
 import { type Endpoint, pingStatus } from "./support/mcp.ts";
 import { env } from "./support/ministack.ts";
-import { root, run, scratch } from "./support/processes.ts";
+import { run, scratch } from "./support/processes.ts";
 
 for (const clinic of bothProviders) {
   describe(`the gateway on ${clinic.simulator.provider}`, () => {
@@ -59,7 +59,7 @@ async function conforms({ url, token }: Endpoint, scenario: string): Promise<voi
   const [suite, revision] =
     scenario === "http-header-validation" ? ["next", ["--spec-version", "2026-07-28"]] : ["stable", []];
   const target = `http://127.0.0.1:${String((proxy.address() as AddressInfo).port)}/mcp`;
-  const args = [`${root}/node_modules/conformance-${suite}/dist/index.js`, "server", "--url", target, "--scenario", scenario];
+  const args = [`${import.meta.dirname}/node_modules/conformance-${suite}/dist/index.js`, "server", "--url", target, "--scenario", scenario];
   try {
     assert.match(await run("node", [...args, ...revision], { env, cwd: scratch }), /Passed: ([1-9]\d*)\/\1, 0 failed/);
   } finally {

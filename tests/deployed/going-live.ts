@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
-import { basicClinics } from "./support/clinics.ts";
+import { Clinic } from "./support/clinic.ts";
 import { eventually } from "./support/processes.ts";
 import { freshDay } from "./support/simulator.ts";
 
-for (const clinic of basicClinics) {
+for (const clinic of [await Clinic.create("nova", "zpro"), await Clinic.create("nova-sul", "klingo")]) {
   const { simulator } = clinic;
 
   describe(`taking ${clinic.id} live on ${simulator.provider}`, () => {

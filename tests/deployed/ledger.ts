@@ -57,7 +57,7 @@ for (const clinic of bothProviders) {
 describe("the DynamoDB store", () => {
   it("passes the suite that the memory store passes", async () => {
     const toolchain = { ...process.env, ...env, PATH: process.env.PATH, HOME: process.env.HOME, AWS_PROFILE: undefined };
-    const report = await run("cargo", ["test", "--workspace", "--test", "store", "--", "--ignored"], { env: toolchain });
+    const report = await run("cargo", ["test", "--workspace", "--test", "*store", "--", "--ignored"], { env: toolchain });
     assert.match(report, /test result: ok\. [1-9]\d* passed/);
   });
 

@@ -32,6 +32,7 @@ describe("a stack's later life", () => {
   });
 
   it("deleting it and deploying again keeps both and the profile, and makes a new staff token", async () => {
+    await plain.pushProfile(FIRST_PROFILE);
     const staffToken = await plain.secret("staff-token");
     await keepsData(async () => {
       await plain.sam("delete", "--no-prompts");

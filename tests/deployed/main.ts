@@ -1,26 +1,41 @@
-// Run by scripts/test-deployed. The suites share their stacks and run in this order, which is that of a clinic's life.
-import { after, beforeEach } from "node:test";
+// Run by scripts/test-deployed, with the names of some suites or none. Each suite can run alone.
+import { readdirSync } from "node:fs";
+import { after, before, beforeEach } from "node:test";
 
-import { allClinics } from "./support/clinics.ts";
 import { stopServers } from "./support/processes.ts";
+import { Simulator } from "./support/simulator.ts";
 
-import "./template.ts";
-import "./going-live.ts";
-import "./profile.ts";
-import "./endpoint.ts";
-import "./ledger.ts";
-import "./tools.ts";
-import "./new-patients.ts";
-import "./clinicall.ts";
-import "./profile-change.ts";
-import "./reminders.ts";
-import "./isolation.ts";
-import "./doctor.ts";
-import "./operator.ts";
-import "./alarms.ts";
-import "./lifecycle.ts";
-import "./archive.ts";
-import "./one-server.ts";
+/** They share their stacks, so they run in the order of a clinic's life. Any other file comes after them. */
+const IN_ORDER = [
+  "template",
+  "going-live",
+  "profile",
+  "endpoint",
+  "ledger",
+  "tools",
+  "new-patients",
+  "clinicall",
+  "reminders",
+  "isolation",
+  "profile-change",
+  "doctor",
+  "operator",
+  "alarms",
+  "lifecycle",
+];
+const NOT_ROUTINE = ["main", "archive", "one-server"];
 
-beforeEach(() => Promise.all(allClinics.map(({ simulator }) => simulator.reset())));
+const files = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.ts$/.exec(file)?.[1] ?? []);
+const routine = new Set([...IN_ORDER, ...files.filter((name) => !NOT_ROUTINE.includes(name))]);
+const chosen = process.argv.slice(2);
+
+async function load(): Promise<void> {
+  for (const suite of chosen.length > 0 ? chosen : routine) await import(`./${suite}.ts`);
+}
+
+// A suite may deploy as it loads. Until all have, no test starts, so the runner cannot take the run for finished.
+const loaded = load();
+before(() => loaded);
+beforeEach(() => Simulator.resetAll());
 after(stopServers);
+await loaded;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
-import { practice } from "./support/clinics.ts";
+import { practice } from "./profile.ts";
 import { cloudFormation } from "./support/ministack.ts";
 import { eventually } from "./support/processes.ts";
 import { firstSlot } from "./support/profiles.ts";

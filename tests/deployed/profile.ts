@@ -1,12 +1,18 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
-import { plain, practice } from "./support/clinics.ts";
+import { Clinic } from "./support/clinic.ts";
+import { plain } from "./support/clinics.ts";
 import { eventually } from "./support/processes.ts";
 import { FIRST_PROFILE, firstSlot, SECOND_PROFILE } from "./support/profiles.ts";
-import { freshDay } from "./support/simulator.ts";
+import { freshDay, Simulator } from "./support/simulator.ts";
 
-const { simulator } = practice;
+const simulator = await Simulator.start("zpro", "perfil");
+export const practice = new Clinic("perfil", simulator);
+// The whole address, as Z-PRO shows it, needs no ZproApiId.
+await practice.createStack({ ZproBaseUrl: simulator.wholeZproAddress, ZproApiId: "", ClinicProfile: "on" });
+await practice.storeProviderToken();
+
 const push = (text: string) => practice.attempt(["profile", "push", practice.profileFile(text)]);
 const shown = async () => (await practice.attempt(["profile", "show"])).stdout;
 

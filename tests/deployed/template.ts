@@ -25,10 +25,10 @@ describe("the template", () => {
     assert.deepEqual(Object.keys(await welcoming.functions()).sort(), [...common, "cadastrar", "klingo-agendar"].sort());
   });
 
-  it("adds nothing but a policy to a stack that sets only released parameters", async () => {
+  it("adds nothing to a stack that sets only released parameters", async () => {
     const released = JSON.parse(readFileSync(`${root}/cli/tests/contract/released/stack.json`, "utf8")) as { resources: object };
-    const made = new Set([...(await zpro.resources()), ...(await klingo.resources())]);
-    assert.deepEqual([...made].sort(), [...Object.keys(released.resources), "ReadLedger"].sort());
+    const made = await Promise.all([zpro, klingo, practice, welcoming, clinicall].map((clinic) => clinic.resources()));
+    assert.deepEqual([...new Set(made.flat())].sort(), Object.keys(released.resources).sort());
   });
 
   it("neither deploys nor lists self-service by default", async () => {
@@ -62,13 +62,8 @@ describe("the template", () => {
 
   const mistakes: [Clinic, Record<string, string>, RegExp][] = [
     [plain, { ClinicId: "Clinica Nova" }, /ClinicId/],
-    [plain, { ClinicTimezone: "America/Sao Paulo" }, /ClinicTimezone/],
     [plain, { ZproBaseUrl: "" }, /needs ZproBaseUrl/],
-    [plain, { ZproBaseUrl: "http://zpro.example.com" }, /ZproBaseUrl/],
-    [plain, { ZproBaseUrl: "https://zpro.example.com/v2/api/external/abc?token=1" }, /ZproBaseUrl/],
-    [plain, { ZproOpeningHours: "seg-sex 08:00-12:00, sab 08:00-12:00" }, /ZproOpeningHours/],
-    [plain, { ZproOpeningHours: "seg-sxe 08:00-12:00" }, /ZproOpeningHours/],
-    [plain, { ZproClosedDates: "2040-12-24 2040-12-25" }, /ZproClosedDates/],
+    [plain, { ZproOverlaps: "allow", ZproOpeningHours: OPENING_HOURS }, /needs ZproOpeningHours to be empty/],
     [plain, { SelfService: "true" }, /SelfService/],
     [plain, { Provider: "klingo" }, /needs KlingoBaseUrl/],
     [plain, { Reminders: "on" }, /Reminders needs SelfService/],
@@ -79,6 +74,22 @@ describe("the template", () => {
   ];
   for (const [index, [like, mistake, complaint]] of mistakes.entries()) {
     it(`refuses ${JSON.stringify(mistake)}`, () => assert.rejects(create(`mistake-${String(index)}`, like, mistake), complaint));
+  }
+
+  const misspellings: [Record<string, string>, RegExp][] = [
+    [{ ClinicTimezone: "America/Sao Paulo" }, /ClinicTimezone/],
+    [{ ZproBaseUrl: "http://zpro.example.com" }, /ZproBaseUrl/],
+    [{ ZproBaseUrl: "https://zpro.example.com/v2/api/external/abc?token=1" }, /ZproBaseUrl/],
+    [{ ZproOpeningHours: "seg-sex 08:00-12:00, sab 08:00-12:00" }, /ZproOpeningHours/],
+    [{ ZproOpeningHours: "seg-sxe 08:00-12:00" }, /ZproOpeningHours/],
+    [{ ZproClosedDates: "2040-12-24 2040-12-25" }, /ZproClosedDates/],
+  ];
+  for (const [index, [mistake, complaint]] of misspellings.entries()) {
+    it(`leaves ${JSON.stringify(mistake)} to agenda check, which refuses it`, async () => {
+      const { status, output } = await new Clinic(`misspelt-${String(index)}`, plain.simulator).check(mistake);
+      assert.equal(status, 1, output);
+      assert.match(output, complaint);
+    });
   }
 
   it("takes settings as people paste them, and its functions start with them", async () => {

@@ -5,16 +5,19 @@ import { join } from "node:path";
 
 import { Agent, type Endpoint } from "./mcp.ts";
 import { cloudFormation, dynamoDb, endpoint, env, lambda, logs, region, secrets } from "./ministack.ts";
-import { attempt, eventually, type Finished, freePort, root, run, scratch, start } from "./processes.ts";
-import type { Simulator } from "./simulator.ts";
+import { attempt, binaries, eventually, type Finished, freePort, run, scratch, start } from "./processes.ts";
+import { type Provider, Simulator } from "./simulator.ts";
 
-export const agenda = `${root}/target/debug/agenda`;
+export const agenda = `${binaries}/agenda`;
+const built = process.env.SAM_BUILD ?? assert.fail("scripts/test-deployed runs these tests");
 
 export interface Template {
   Resources: Record<string, { Properties: Record<string, unknown> }>;
 }
 
 export class Clinic implements Endpoint {
+  /** What the first `sam deploy` uploaded. Creating a stack from it is much quicker than another. */
+  private static uploaded?: Template;
   readonly id: string;
   readonly stack: string;
   readonly simulator: Simulator;
@@ -32,8 +35,29 @@ export class Clinic implements Endpoint {
     mkdirSync(this.folder);
   }
 
+  /** A new stack on a simulator of its own, with no provider token yet. */
+  static async create(id: string, provider: Provider, parameters: Record<string, string> = {}): Promise<Clinic> {
+    const clinic = new Clinic(id, await Simulator.start(provider, id));
+    await clinic.createStack(parameters);
+    return clinic;
+  }
+
+  /** The same, ready to book. */
+  static async live(id: string, provider: Provider, parameters: Record<string, string> = {}, profile?: string): Promise<Clinic> {
+    const clinic = await Clinic.create(id, provider, { ...parameters, ...(profile !== undefined && { ClinicProfile: "on" }) });
+    await clinic.storeProviderToken();
+    if (profile !== undefined) await clinic.pushProfile(profile);
+    return clinic;
+  }
+
   /** Creates or updates the stack. Parameters stay as they were last given. */
   async deploy(changes: Record<string, string | undefined> = {}): Promise<void> {
+    this.configure(changes);
+    await this.sam("deploy", "--template-file", `${built}/template.yaml`);
+    await this.locate();
+  }
+
+  private configure(changes: Record<string, string | undefined>): void {
     this.parameters = { ...this.parameters, ...changes };
     const tables = {
       "global.parameters": { stack_name: this.stack, s3_prefix: this.stack, region },
@@ -45,18 +69,20 @@ export class Clinic implements Endpoint {
       ...Object.entries(values).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
     ]);
     writeFileSync(join(this.folder, "samconfig.toml"), ["version = 0.1", ...lines].join("\n"));
-    await this.sam("deploy", "--template-file", `${root}/.aws-sam/build/template.yaml`);
-    await this.locate();
   }
 
-  /** Creates the stack from the template and code that `other` uploaded, which is much quicker than sam deploy. */
-  async createLike(other: Clinic, changes: Record<string, string> = {}): Promise<void> {
-    await cloudFormation.createStack(this.request(await other.template(), changes));
+  async createStack(changes: Record<string, string>): Promise<void> {
+    if (!Clinic.uploaded) {
+      await this.deploy(changes);
+      Clinic.uploaded = await this.template();
+      return;
+    }
+    await cloudFormation.createStack(this.request(Clinic.uploaded, changes));
     await this.reaches("CREATE_COMPLETE");
     await this.locate();
   }
 
-  /** Changes parameters only, in the same quick way. */
+  /** Changes parameters only, which needs no `sam deploy`. */
   async update(changes: Record<string, string>): Promise<void> {
     await cloudFormation.updateStack(this.request(await this.template(), changes));
     await this.reaches("UPDATE_COMPLETE");
@@ -124,6 +150,16 @@ export class Clinic implements Endpoint {
     const path = join(this.folder, "profile.toml");
     writeFileSync(path, text);
     return path;
+  }
+
+  async pushProfile(text: string): Promise<void> {
+    await this.operate(["profile", "push", this.profileFile(text)]);
+  }
+
+  /** What `agenda check` says of the stack's parameters with these changes. */
+  check(changes: Record<string, string>): Promise<Finished> {
+    this.configure(changes);
+    return attempt(agenda, ["check", "--clinic", this.id], { env, cwd: this.folder });
   }
 
   connect(senderPhone?: string, senderId?: string): Promise<Agent> {

@@ -8,6 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const root = resolve(import.meta.dirname, "../../..");
 export const scratch = mkdtempSync(join(tmpdir(), "agenda-deployed-"));
+/** Where the functions, `agenda` and `simulated-clinic` are. */
+export const binaries = process.env.BINARIES ?? `${root}/target/debug`;
 
 export interface Options {
   env: NodeJS.ProcessEnv;

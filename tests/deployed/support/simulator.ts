@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
-import { root, start } from "./processes.ts";
+import { binaries, start } from "./processes.ts";
 
 export const patient = {
   name: "Marina Simulada Tavares",
@@ -19,7 +19,7 @@ export const newcomer = { name: "Lívia Simulada Prates", phone: "31943210055", 
 export const PERSONAL_DATA =
   /marina|tavares|76540011|27461809369|274\.618|1986-02-17|17\/02\/1986|l[ií]via|prates|43210055|73820451617|1993-04-21/i;
 
-type Provider = "zpro" | "klingo" | "clinicall";
+export type Provider = "zpro" | "klingo" | "clinicall";
 
 interface Fault {
   status?: number;
@@ -38,6 +38,7 @@ interface Agenda {
 }
 
 export class Simulator {
+  private static readonly started: Simulator[] = [];
   readonly provider: Provider;
   readonly url: string;
   /** The environment variables that reach it, its token among them. */
@@ -49,9 +50,15 @@ export class Simulator {
   }
 
   static async start(provider: Provider, name: string): Promise<Simulator> {
-    const server = start(name, `${root}/target/debug/simulated-clinic`, [provider, "--listen", "127.0.0.1:0"], {});
+    const server = start(name, `${binaries}/simulated-clinic`, [provider, "--listen", "127.0.0.1:0"], {});
     const [announcement] = (await once(createInterface(server.stdout), "line")) as [string];
-    return new Simulator(provider, announcement);
+    const simulator = new Simulator(provider, announcement);
+    Simulator.started.push(simulator);
+    return simulator;
+  }
+
+  static async resetAll(): Promise<void> {
+    await Promise.all(Simulator.started.map((simulator) => simulator.reset()));
   }
 
   get token(): string {
@@ -64,6 +71,10 @@ export class Simulator {
     const nameOf = (variable: string) => variable.replace(/([A-Z])([A-Z]*)_?/g, (_, first: string, rest: string) => first + rest.toLowerCase());
     const settings = Object.entries({ ...this.settings, PROVIDER: this.provider }).filter(([, value]) => value !== this.token);
     return Object.fromEntries(settings.map(([variable, value]) => [nameOf(variable), value]));
+  }
+
+  get wholeZproAddress(): string {
+    return `${this.url}/v2/api/external/${String(this.settings.ZPRO_API_ID)}`;
   }
 
   get bookingRoute(): string {
@@ -133,17 +144,25 @@ export class Simulator {
 const lastDay = new Date();
 lastDay.setUTCDate(lastDay.getUTCDate() + 7);
 
-/** A coming weekday that no other test uses. */
+const FIXED_HOLIDAYS = ["01-01", "04-21", "05-01", "09-07", "10-12", "11-02", "11-15", "11-20", "12-25"];
+
+function isWorkingDay(day: Date): boolean {
+  const monthAndDay = day.toISOString().slice(5, 10);
+  const mayBeGoodFriday = day.getUTCDay() === 5 && monthAndDay >= "03-20" && monthAndDay <= "04-23";
+  return day.getUTCDay() % 6 !== 0 && !FIXED_HOLIDAYS.includes(monthAndDay) && !mayBeGoodFriday;
+}
+
+/** A coming working day that no other test uses. */
 export function freshDay(): string {
   do lastDay.setUTCDate(lastDay.getUTCDate() + 1);
-  while (lastDay.getUTCDay() % 6 === 0);
+  while (!isWorkingDay(lastDay));
   return lastDay.toISOString().slice(0, 10);
 }
 
-/** A weekday that the day's list reaches, and that `freshDay` never gives. */
+/** A working day that the day's list reaches, and that `freshDay` never gives. */
 export function nearDay(): string {
   const day = new Date();
   do day.setUTCDate(day.getUTCDate() + 1);
-  while (day.getUTCDay() % 6 === 0);
+  while (!isWorkingDay(day));
   return day.toISOString().slice(0, 10);
 }
