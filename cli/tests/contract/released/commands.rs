@@ -98,7 +98,7 @@ fn the_comparison_of_commands_catches_a_tightening_and_allows_a_widening() {
         ("/agenda pending resolve/required", resolve_needs("--booked|--not-booked|--moved"), None),
         ("/agenda doctor/required", json!([]), None),
         ("/agenda serve/parameters/--quiet", json!({"takesValue": false}), None),
-        ("/agenda check", json!({"parameters": {}, "required": ["argument 1"]}), None),
+        ("/agenda export", json!({"parameters": {}, "required": ["argument 1"]}), None),
     ];
     assert_judges(breaks, &released(), &edits);
 }
