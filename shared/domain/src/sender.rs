@@ -14,6 +14,8 @@ pub struct Sender {
     pub(crate) id: Option<String>,
     /// Whether `X-Patient-Phone` came at all, readable or not.
     pub(crate) has_phone_header: bool,
+    /// Whether either header came, even empty: the workflow then serves people whom it cannot vouch for.
+    pub has_a_header: bool,
 }
 
 impl Sender {
@@ -23,6 +25,7 @@ impl Sender {
             phone: header.and_then(|text| Phone::parse_sender(text).ok()),
             id: context.sender_id.as_deref().map(trim).filter(|id| names_somebody(id)).map(str::to_owned),
             has_phone_header: header.is_some(),
+            has_a_header: header.is_some() || context.sender_id.is_some(),
         }
     }
 

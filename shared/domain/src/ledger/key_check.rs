@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
+    guesses::GUESSES_PREFIX,
     keys::{Key, Keys},
     store::{MOST_KEYS, Record, Replacement, Scan, Store, StoreError},
 };
@@ -71,7 +72,9 @@ impl Store for KeyChecked {
     }
 
     async fn write(&self, replacements: &[Replacement], now: Timestamp) -> Result<bool, StoreError> {
-        if replacements.len() == MOST_KEYS || self.is_confirmed.load(Relaxed) {
+        // A function that may count guesses may write nothing else.
+        let are_guesses = replacements.iter().all(|replacement| replacement.key.as_str().starts_with(GUESSES_PREFIX));
+        if are_guesses || replacements.len() == MOST_KEYS || self.is_confirmed.load(Relaxed) {
             return self.store.write(replacements, now).await;
         }
         // It fits over no record and over itself, and so not over the value of another key.

@@ -115,7 +115,7 @@ impl Records<'_> {
     }
 
     /// Applies `edit` until its write meets no other. One failure is followed by a read and another try.
-    async fn update<T>(
+    pub(super) async fn update<T>(
         &self,
         mut known: Snapshot,
         edit: impl Fn(&mut Snapshot) -> T,

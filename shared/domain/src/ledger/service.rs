@@ -116,7 +116,7 @@ impl Ledger {
         }
     }
 
-    fn records<'a>(&'a self, call: &'a Call) -> Records<'a> {
+    pub(super) fn records<'a>(&'a self, call: &'a Call) -> Records<'a> {
         Records { store: &self.store, settle: self.settle, call }
     }
 }
