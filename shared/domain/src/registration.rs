@@ -6,7 +6,9 @@ use jiff::civil::Date;
 
 use crate::{
     Answer, Appointment, Call, Code, ToolError,
-    ledger::{Action, Claim, Earlier, Evidence, Intent, Key, Keys, Kind, Ledger, Lock, Party, Patient, Sent, Write},
+    ledger::{
+        Action, Claim, Earlier, Evidence, Guess, Intent, Key, Keys, Kind, Ledger, Lock, Party, Patient, Sent, Write,
+    },
     sender::Sender,
     values::{Cpf, Likeness, Name, Phone, Proof},
 };
@@ -71,6 +73,13 @@ pub async fn registered_on(phone: &Phone, keys: &Keys, ledger: &Ledger, call: &C
     Ok(claims.into_iter().filter(|claim| claim.result_id().is_some()).collect())
 }
 
+/// The same words whoever's it is.
+pub fn cpf_is_known() -> ToolError {
+    let message =
+        "Não é possível fazer por aqui um cadastro com esse CPF. Não tente outro: encaminhe o paciente à recepção.";
+    ToolError::unchanged(Code::PatientExists, message)
+}
+
 fn phone_key(keys: &Keys, phone: &Phone) -> Key {
     keys.digest(&["registered-phone", phone.canonical()])
 }
@@ -114,11 +123,9 @@ pub async fn register(
         if registration.is_registered(&earlier).await? {
             return Ok(Answer::Registered { duplicate: true });
         }
-        if registration.is_cpf_taken(&earlier).await? {
+        if registration.is_cpf_taken(&earlier, ledger, call).await? {
             if writing.count_refusal(&registration, &earlier).await? {
-                let message = "Não é possível fazer por aqui um cadastro com esse CPF. Não tente outro: encaminhe o \
-                    paciente à recepção.";
-                return Err(ToolError::unchanged(Code::PatientExists, message));
+                return Err(cpf_is_known());
             }
         } else if let Some(claimed) = writing.claim(&registration, registration.intent.clone(), &earlier, &[]).await? {
             return claimed.send(&registration).await.map(|_| Answer::Registered { duplicate: false });
@@ -139,14 +146,21 @@ impl<R: Registrar> Registration<'_, R> {
     }
 
     /// Fails for a sender who has no tries left.
-    async fn is_cpf_taken(&self, earlier: &Earlier) -> Result<bool, ToolError> {
+    async fn is_cpf_taken(&self, earlier: &Earlier, ledger: &Ledger, call: &Call) -> Result<bool, ToolError> {
         let tries = BTreeSet::from_iter(self.claims(Kind::Tries, earlier).into_iter().map(|claim| &claim.owner));
         if tries.len() >= MOST_TRIES {
             let message = "Quem está conversando já fez o máximo de cadastros aceito por aqui. Encaminhe à recepção.";
             return Err(ToolError::unchanged(Code::LimitReached, message));
         }
         let is_ours = self.claims(Kind::Registry, earlier).iter().any(|claim| self.has_this_cpf(claim));
-        Ok(is_ours || self.registrar.knows_the_cpf().await?)
+        let is_taken = async { Ok(is_ours || self.registrar.knows_the_cpf().await?) };
+        match self.facts.cpf.filter(|_| !self.party.sender.is_known()) {
+            Some(cpf) => {
+                let guess = Guess::of_a_cpf_with_no_sender(cpf, self.party.keys);
+                ledger.limit_guess(guess, is_taken, |is_taken| *is_taken == Ok(true), call).await
+            }
+            None => is_taken.await,
+        }
     }
 
     fn claims<'e>(&self, kind: Kind, earlier: &'e Earlier) -> Vec<&'e Claim> {

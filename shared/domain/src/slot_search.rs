@@ -61,12 +61,11 @@ impl<'a> SlotSearch<'a> {
         self.offered() > self.query.limit()
     }
 
-    /// Each slot carries the `plan` that was asked for, to be booked with it.
-    pub fn answer(self, plan: Option<u64>) -> Result<Answer, ToolError> {
+    /// Each slot carries the plan that was asked for, to be booked with it.
+    pub fn answer(self, plan_id: Option<String>) -> Result<Answer, ToolError> {
         if let Some(wanted) = self.professional {
             wanted.must_be_among(self.with_slots)?;
         }
-        let plan_id = plan.map(|plan| plan.to_string());
         let slots = self.earliest.into_values().flat_map(|day| self.query.of_one_day(day.into_values(), self.zone));
         Ok(self.query.answer(slots.map(|slot| Slot { plan_id: plan_id.clone(), ..slot }).collect()))
     }

@@ -1,4 +1,4 @@
-use super::items::{CatalogItem, MAX_ITEMS, has_words};
+use super::items::{CatalogItem, MAX_ITEMS};
 use crate::{Code, ToolError, values::fold};
 
 /// The one item that `name` means: an exact name first, else a part. The error lists the choices.
@@ -44,6 +44,11 @@ pub(crate) fn unclear<'a>(
 
 pub(super) fn words(folded: &str) -> impl Iterator<Item = &str> {
     folded.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether every word of `query` is in `name`. Both are folded.
+pub(super) fn has_words(name: &str, query: &str) -> bool {
+    query.split(' ').all(|word| name.contains(word))
 }
 
 /// Whether each word of `query` begins a word of `name`. Both are folded.

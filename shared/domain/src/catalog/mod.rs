@@ -3,10 +3,12 @@
 mod items;
 mod matching;
 mod professional;
+mod query;
 mod specialty;
 
-pub use items::{CatalogItem, CatalogQuery, facts_query};
+pub use items::CatalogItem;
 pub use matching::pick;
 pub(crate) use matching::unclear;
 pub use professional::ProfessionalName;
+pub use query::{CatalogQuery, facts_query};
 pub use specialty::pick_specialty;

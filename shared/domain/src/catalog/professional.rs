@@ -18,8 +18,11 @@ pub struct ProfessionalName(String);
 impl ProfessionalName {
     /// `None` when any professional will do.
     pub fn read(arguments: &mut Arguments, description: &str) -> Option<Self> {
-        let given = arguments.declare("professional", description).or_any().read(parse_text)?;
-        Some(bare(&fold(&given))).filter(|name| !name.is_empty()).map(Self)
+        Self::of(&arguments.declare("professional", description).or_any().read(parse_text)?)
+    }
+
+    pub(super) fn of(given: &str) -> Option<Self> {
+        Some(bare(&fold(given))).filter(|name| !name.is_empty()).map(Self)
     }
 
     pub fn matches(&self, name: &str) -> bool {
@@ -74,6 +77,6 @@ impl ProfessionalName {
     }
 }
 
-fn bare(folded: &str) -> String {
+pub(super) fn bare(folded: &str) -> String {
     Vec::from_iter(words(folded).filter(|word| !TITLES.contains(word) && !PARTICLES.contains(word))).join(" ")
 }

@@ -41,7 +41,7 @@ pub fn pick_specialty<'a>(catalog: &'a [CatalogItem], name: &str) -> Result<&'a 
     )
 }
 
-fn specialty_of(title: &str) -> String {
+pub(super) fn specialty_of(title: &str) -> String {
     let title = title.strip_prefix("medico ").or(title.strip_prefix("medica ")).unwrap_or(title);
     if GENERAL_PRACTICE.contains(&title) {
         return GENERAL_PRACTICE[0].to_owned();

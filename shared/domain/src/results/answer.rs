@@ -16,6 +16,8 @@ pub enum Answer {
     Catalog {
         items: Vec<CatalogItem>,
         has_more: bool,
+        /// For an empty list: what there is.
+        message: Option<String>,
     },
     Appointments(OwnAppointments),
     DayList(DayList),

@@ -35,6 +35,7 @@ pub(super) struct CatalogResult<'a> {
     success: bool,
     items: &'a [CatalogItem],
     has_more: bool,
+    message: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -136,7 +137,7 @@ impl Answer {
                 message: format!("{}. Nada foi agendado ainda: chame agendar, com patientName e patientBirthDate.", what_happened(Action::Register, *duplicate)),
             }),
             Self::DayList(list) => list.to_json(zone),
-            Self::Catalog { items, has_more } => json!(CatalogResult { success: true, items, has_more: *has_more }),
+            Self::Catalog { items, has_more, message } => json!(CatalogResult { success: true, items, has_more: *has_more, message: message.as_deref() }),
             Self::Appointments(own) => json!(show_own(own, zone)),
         })
     }

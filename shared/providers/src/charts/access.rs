@@ -6,11 +6,17 @@ use agenda_domain::{
     owner::{Owner, Reach},
     registration::Facts,
 };
-use jiff::civil::Date;
+use futures_util::future::try_join_all;
+use jiff::{Timestamp, civil::Date};
 
-use super::{ChartSystem, Row, identification::find_person, keys::RecordKeys, person::Person};
+use super::{
+    ChartSystem, Row,
+    identification::{MustKnow, as_a_guess, find_people, finds_nobody},
+    keys::RecordKeys,
+    person::Person,
+};
 
-/// The patient of a self-service call, and how much of theirs it reaches.
+/// A patient of a self-service call, and how much of theirs it reaches.
 pub(super) struct Access<'a> {
     pub person: Person<'a>,
     /// `None` reaches every appointment. A sender id reaches only those that these claims made.
@@ -18,40 +24,69 @@ pub(super) struct Access<'a> {
 }
 
 impl<'a> Access<'a> {
-    /// `None`, with no call to the system, for a sender id that has no claim that `matters`.
-    pub(super) async fn of(
+    /// One for each chart that the call reaches. A sender id with no claim that `matters` has none, and the system is
+    /// not asked.
+    pub(super) async fn all(
         system: &'a dyn ChartSystem,
         owner: &Owner<Date>,
         matters: impl Fn(&Claim) -> bool,
-    ) -> Result<Option<Self>, ToolError> {
-        let scope = system.scope();
-        let (phone, only_made_by) = match &owner.reach {
-            Reach::SendersPhone(phone) | Reach::TwoFacts(phone) => (phone, None),
-            Reach::OwnBookings(phone) => {
-                let booked = owner.own_bookings(scope.sender, scope.ledger, scope.call).await?;
-                if !booked.iter().any(matters) {
-                    return Ok(None);
-                }
-                (phone.as_ref().ok_or_else(phone_is_needed)?, Some(booked))
+    ) -> Result<Vec<Self>, ToolError> {
+        let people = match &owner.reach {
+            Reach::SendersPhone(phone) => {
+                find_people(system, Facts::of(phone, owner.second_fact), MustKnow::Nothing).await?
             }
+            Reach::TwoFacts(phone) => {
+                let facts = Facts::of(phone, owner.second_fact);
+                as_a_guess(system, facts, &[Code::PatientNotFound], find_people(system, facts, MustKnow::BirthDate))
+                    .await?
+            }
+            Reach::OwnBookings(_) => return Self::by_sender_id(system, owner, matters).await,
         };
-        let person = find_person(system, Facts::of(phone, owner.second_fact)).await?;
-        let Some(mut booked) = only_made_by else { return Ok(Some(Self { person, only_made_by })) };
-        let keys = scope.ledger.keys(scope.call).await?;
-        let party = person.party(&keys);
-        booked.retain(|claim| party.is_patient_of(&claim.intent));
-        Ok(Some(Self { person, only_made_by: Some(booked) }))
+        Ok(people.into_iter().map(|person| Self { person, only_made_by: None }).collect())
     }
 
-    /// For a change of one appointment: the access, and the locks that guard that appointment.
+    /// An id reaches only the charts that it booked in, and cannot tell any other from none.
+    async fn by_sender_id(
+        system: &'a dyn ChartSystem,
+        owner: &Owner<Date>,
+        matters: impl Fn(&Claim) -> bool,
+    ) -> Result<Vec<Self>, ToolError> {
+        let scope = system.scope();
+        let booked = owner.own_bookings(scope.sender, scope.ledger, scope.call).await?;
+        if !booked.iter().any(matters) {
+            return Ok(Vec::new());
+        }
+        let Reach::OwnBookings(Some(phone)) = &owner.reach else { return Err(phone_is_needed()) };
+        let keys = &scope.ledger.keys(scope.call).await?;
+        // An empty list would be untrue for an id that booked one of several relatives, and has yet to say which.
+        let has_to_pick =
+            owner.second_fact.is_none() && booked.iter().any(|claim| claim.intent.is_for_phone(keys, phone));
+        let people = match find_people(system, Facts::of(phone, owner.second_fact), MustKnow::Nothing).await {
+            Err(error) if finds_nobody(&error) && !(has_to_pick && error.code == Code::PatientAmbiguous) => Vec::new(),
+            people => people?,
+        };
+        let access = |person: Person<'a>| {
+            let party = person.party(keys);
+            let claims = Vec::from_iter(booked.iter().filter(|claim| party.is_patient_of(&claim.intent)).cloned());
+            (!claims.is_empty()).then_some(Self { person, only_made_by: Some(claims) })
+        };
+        Ok(people.into_iter().filter_map(access).collect())
+    }
+
+    /// For a change of one appointment: the access to its chart, and the locks that guard it.
     pub(super) async fn to_change(
         system: &'a dyn ChartSystem,
         owner: &Owner<Date>,
         id: &str,
         keys: &Keys,
     ) -> Result<(Self, Vec<Lock>), ToolError> {
-        let access = Self::of(system, owner, |claim| claim.may_be_about(id)).await?;
-        let access = access.ok_or_else(ToolError::appointment_not_found)?;
+        let mut all = Self::all(system, owner, |claim| claim.may_be_about(id)).await?;
+        if all.len() > 1 {
+            let lists = try_join_all(all.iter().map(|access| access.person.all_rows(None))).await?;
+            let mut has_it = lists.iter().map(|rows| rows.iter().any(|row| row.id == id));
+            all.retain(|_| has_it.next() == Some(true));
+        }
+        let access = all.pop().ok_or_else(ToolError::appointment_not_found)?;
         access.person.renew_registration().await;
         let records = RecordKeys { system, keys };
         let guards = access.person.chart_ids().iter().map(|chart| records.appointment(chart, id)).collect();
@@ -59,13 +94,13 @@ impl<'a> Access<'a> {
     }
 
     /// The patient's appointments, unless the call does not reach the one of this id, be it among them or gone.
-    pub(super) async fn rows_around(&self, id: &str) -> Result<Option<Vec<Row>>, ToolError> {
-        let rows = self.person.rows().await?;
+    pub(super) async fn rows_around(&self, id: &str, also: Option<Timestamp>) -> Result<Option<Vec<Row>>, ToolError> {
+        let rows = self.person.rows(also).await?;
         let row = rows.iter().find(|row| row.id == id);
         Ok(row.map_or(self.reached(id), |row| self.reaches(row, &rows)).then_some(rows))
     }
 
-    /// `all` are the patient's appointments.
+    /// `all` are the patient's standing appointments.
     pub(super) fn reaches(&self, row: &Row, all: &[Row]) -> bool {
         self.only_made_by.as_ref().is_none_or(|claims| claims.iter().any(|claim| self.person.made(claim, row, all)))
     }
@@ -79,7 +114,7 @@ impl<'a> Access<'a> {
     }
 
     /// Whether the call may be told what became of an appointment that is gone.
-    fn reached(&self, id: &str) -> bool {
+    pub(super) fn reached(&self, id: &str) -> bool {
         self.only_made_by.as_ref().is_none_or(|claims| claims.iter().any(|claim| claim.is_about(id)))
     }
 }

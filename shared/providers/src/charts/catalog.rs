@@ -43,7 +43,11 @@ pub(crate) async fn browse(system: &dyn ChartSystem, request: CatalogRequest) ->
             } else {
                 "Preço não informado, o que não quer dizer grátis: pergunte à recepção"
             };
-            Answer::Catalog { items: vec![CatalogItem { price, ..CatalogItem::named(name) }], has_more: false }
+            Answer::Catalog {
+                items: vec![CatalogItem { price, ..CatalogItem::named(name) }],
+                has_more: false,
+                message: None,
+            }
         }
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use agenda_domain::{
-    Answer, Appointment, ToolError, Written,
+    Answer, Appointment, Code, ToolError, Written,
     booking::SEARCH_AGAIN,
     ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Sent, Write},
     values::fold,
@@ -20,6 +20,11 @@ use super::{
 
 const PLAN_IS_UNKNOWN: &str = "O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.";
 const PROCEDURE_CHANGED: &str = "O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).";
+const PLAN_STAYS: &str = "O convênio (planId) não mudou: para trocá-lo, encaminhe o paciente à recepção.";
+const PROCEDURE_STAYS: &str =
+    "O tipo de consulta não mudou (veja procedure): para trocá-lo, encaminhe o paciente à recepção.";
+const ANOTHER_PROFESSIONAL: &str = "Nesta clínica, remarcar não troca de profissional, e nada foi alterado. Agende o novo \
+    horário com agendar e additional true e, só se der certo, cancele o antigo.";
 
 /// A cancel, or with `to` a move.
 struct RowChange<'a> {
@@ -30,7 +35,7 @@ struct RowChange<'a> {
     rows: Vec<Row>,
     /// When the reading of `rows` began.
     read_at: Timestamp,
-    /// With the plan that the appointment was booked with, unless the call names another.
+    /// With the plan that the appointment was booked with, unless the call names another and the system can change it.
     to: Option<SlotChoice>,
     intent: Intent,
 }
@@ -40,22 +45,25 @@ pub(crate) async fn cancel(system: &dyn ChartSystem, request: ChangeRequest) -> 
 }
 
 pub(crate) async fn reschedule(system: &dyn ChartSystem, request: MoveRequest) -> Result<Answer, ToolError> {
-    let MoveRequest { appointment, slot } = &request;
-    let (moved, procedure_before) = change(system, appointment, Some(slot)).await?;
+    let (MoveRequest { appointment, mut slot }, can) = (request, system.capabilities());
+    slot.plan = slot.plan.or(system.self_pay_plan().filter(|_| slot.names_a_plan));
+    let (moved, procedure_before) = change(system, &appointment, Some(&slot)).await?;
     // The move was made before, and staff have given its appointment to another professional since.
     if moved.duplicate && !slot.is_with(moved.appointment.professional_id.as_ref()) {
         return Err(ToolError::appointment_not_found());
     }
     let mut moved = slot.describe(moved);
-    if moved.appointment.plan_id.is_none() {
-        moved.remarks.push(PLAN_IS_UNKNOWN.to_owned());
-    }
-    if procedure_before
-        .zip(moved.appointment.procedure.as_ref())
-        .is_some_and(|(before, now)| fold(&before) != fold(now))
-    {
-        moved.remarks.push(PROCEDURE_CHANGED.to_owned());
-    }
+    let (now, only_the_time) = (&moved.appointment, can.moves_in_place || moved.duplicate);
+    let remarks = [
+        (PLAN_IS_UNKNOWN, now.plan_id.is_none() && !slot.names_a_plan && !can.moves_in_place),
+        (PLAN_STAYS, only_the_time && slot.names_another_plan(now)),
+        (PROCEDURE_STAYS, can.moves_in_place && slot.procedure != now.specialty_id),
+        (
+            PROCEDURE_CHANGED,
+            procedure_before.zip(now.procedure.as_ref()).is_some_and(|(before, now)| fold(&before) != fold(now)),
+        ),
+    ];
+    moved.remarks.extend(remarks.into_iter().filter(|(_, holds)| *holds).map(|(remark, _)| remark.to_owned()));
     Ok(moved.into())
 }
 
@@ -90,11 +98,13 @@ impl<'a> RowChange<'a> {
     ) -> Result<Option<Self>, ToolError> {
         let (person, system) = (&access.person, access.person.system);
         let (records, read_at) = (RecordKeys { system, keys }, system.scope().call.now());
-        let Some(rows) = access.rows_around(id).await? else { return Ok(None) };
+        let Some(rows) = access.rows_around(id, to.and_then(|to| to.address.start)).await? else { return Ok(None) };
         let row = rows.iter().find(|row| row.id == id);
         let (party, start) = (person.party(keys), row.map(|row| row.start));
         let (charts, known) = (person.chart_ids(), person.claims_on(row.as_slice()).await?);
-        let booking = party.booking_of(id, &known);
+        let made_it =
+            |claim: &&Claim| claim.result().is_some() && row.is_some_and(|row| person.made(claim, row, &rows));
+        let booking = party.booking_of(id, &known).or(known.iter().find(made_it));
 
         let mut locks = guards.to_vec();
         // A move to another professional at the same time has one record for both ends.
@@ -102,7 +112,15 @@ impl<'a> RowChange<'a> {
             locks.extend(charts.iter().map(|chart| Lock::new(Kind::Vacated, records.time(chart, start))));
         }
         let booked_plan = booking.and_then(|claim| claim.intent.plan_id);
-        let to = to.map(|slot| SlotChoice { plan: slot.plan.or(booked_plan), ..slot.clone() });
+        let to = to.cloned().map(|slot| match row.filter(|_| system.capabilities().moves_in_place) {
+            Some(row) => SlotChoice {
+                plan: booked_plan,
+                procedure: row.appointment.specialty_id.clone().or(slot.procedure),
+                ..slot
+            },
+            None if slot.names_a_plan => slot,
+            None => SlotChoice { plan: booked_plan, ..slot },
+        });
         let intent = match &to {
             Some(slot) => {
                 locks.extend(records.to_take(&slot.address, &charts));
@@ -148,19 +166,30 @@ impl Write for RowChange<'_> {
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
         let (person, row) = (&self.access.person, self.row()?);
         match &self.to {
-            Some(slot) => person.system.reschedule(person.chart_of(row), row, slot, claim).await,
+            Some(slot) => person.system.reschedule(person.chart_of(row), row, slot, claim).await.map_err(|error| {
+                // No question can get past the system's own rule against two appointments.
+                let code = if error.code == Code::AlreadyBooked {
+                    Code::ApiError(person.system.vendor().id)
+                } else {
+                    error.code
+                };
+                ToolError { code, ..error }
+            }),
             None => person.system.cancel(person.chart_of(row), row).await,
         }
     }
 }
 
 impl Change for RowChange<'_> {
-    async fn check(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
+    async fn check(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
         let (system, row) = (self.access.person.system, self.row()?);
         if !row.is_upcoming(system.scope().call.now()) {
             return Err(ToolError::appointment_not_found());
         }
         let Some(to) = &self.to else { return Ok(None) };
+        if system.capabilities().moves_in_place && row.appointment.professional_id != to.address.professional_id {
+            return Err(ToolError::unchanged(Code::NotSupported, ANOTHER_PROFESSIONAL));
+        }
         if holds_slot(row, &self.intent) {
             return Ok(Some(row.appointment.clone()));
         }
@@ -170,7 +199,8 @@ impl Change for RowChange<'_> {
         if let Some(start) = to.address.start {
             system.scope().check_time(start).map_err(|refusal| refusal.advising(SEARCH_AGAIN))?;
         }
-        Ok(None)
+        let is_free = earlier.reserved.is_empty() && system.is_offered(&self.access.person.chart, to).await?;
+        if is_free { Ok(None) } else { Err(system.taken()) }
     }
 
     async fn taken(&self, _: &Earlier) -> ToolError {

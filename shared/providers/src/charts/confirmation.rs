@@ -20,7 +20,7 @@ pub(crate) async fn confirm(system: &dyn ChartSystem, request: ChangeRequest) ->
     let keys = &scope.ledger_keys().await?;
     let (access, guards) = &Access::to_change(system, &request.owner, id, keys).await?;
     let plan = || async {
-        let mut rows = access.rows_around(id).await?.into_iter().flatten();
+        let mut rows = access.rows_around(id, None).await?.into_iter().flatten();
         Ok(rows.find(|row| row.id == *id && row.is_upcoming(scope.call.now())).map(|row| {
             let party = access.person.party(keys);
             let intent = Intent { start: Some(row.start), ..party.changes(Action::Confirm, id, guards.clone(), None) };
@@ -54,7 +54,10 @@ impl Write for Confirmation<'_> {
 impl Change for Confirmation<'_> {
     /// Were it sent for an appointment that staff confirmed, nothing could tell later whether it had landed.
     async fn check(&self, _: &Earlier) -> Result<Option<Appointment>, ToolError> {
-        let is_confirmed = self.person.system.is_confirmed(&self.row).await.unwrap_or(false);
+        let is_confirmed = match self.row.is_confirmed {
+            Some(shown) => shown,
+            None => self.person.system.is_confirmed(&self.row).await.unwrap_or(false),
+        };
         Ok(is_confirmed.then(|| self.row.appointment.clone()))
     }
 }

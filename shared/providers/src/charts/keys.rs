@@ -47,8 +47,10 @@ impl RecordKeys<'_> {
         Lock::new(Kind::Appointment, self.digest("appointment", &[chart, id]))
     }
 
-    /// All that we booked for a patient, where the system cannot list that.
+    /// All that we booked for a patient, where the system cannot list all of it.
     pub(super) fn patient(&self, chart: &str) -> Option<Lock> {
-        self.system.capabilities().slots_are_rows.then(|| Lock::new(Kind::Sender, self.digest("patient", &[chart])))
+        let can = self.system.capabilities();
+        (can.slots_are_rows || can.lists_the_coming_year)
+            .then(|| Lock::new(Kind::Sender, self.digest("patient", &[chart])))
     }
 }

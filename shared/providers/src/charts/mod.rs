@@ -36,4 +36,4 @@ pub(crate) use records::{Chart, Occupant, Row, RowState, SlotAddress, SlotRow};
 pub(crate) use registration::register;
 pub(crate) use search::{FoundSlots, SlotFilter, search, slots_unreadable};
 pub(crate) use slot_choice::SlotChoice;
-pub(crate) use system::{ChartSystem, TAKEN};
+pub(crate) use system::{ChartSystem, PLAN_NOT_ACCEPTED, TAKEN};

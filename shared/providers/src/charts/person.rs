@@ -6,9 +6,10 @@ use agenda_domain::{
     registration::Facts,
     values::Phone,
 };
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
+use tokio::sync::OnceCell;
 
-use super::{Chart, ChartSystem, Row, RowState, identify, keys::RecordKeys};
+use super::{Chart, ChartSystem, Row, identify, keys::RecordKeys};
 
 pub(super) struct Person<'a> {
     pub system: &'a dyn ChartSystem,
@@ -20,12 +21,17 @@ pub(super) struct Person<'a> {
     pub registration: Option<Claim>,
     pub phone: Phone,
     pub born: Option<Date>,
+    on_senders_phone: OnceCell<bool>,
 }
 
 impl<'a> Person<'a> {
     pub(super) fn of(system: &'a dyn ChartSystem, chart: Chart, facts: Facts) -> Self {
         let (phone, born) = (facts.phone.clone(), chart.born.or(facts.born));
-        Self { system, chart, earlier_chart: None, registration: None, phone, born }
+        Self { system, chart, earlier_chart: None, registration: None, phone, born, on_senders_phone: OnceCell::new() }
+    }
+
+    pub(super) fn registered_by(self, registration: Claim, earlier_chart: Option<Chart>) -> Self {
+        Self { registration: Some(registration), earlier_chart, ..self }
     }
 
     /// All that the ledger may know them by.
@@ -34,24 +40,51 @@ impl<'a> Person<'a> {
         [self.chart.id.clone()].into_iter().chain(registered.filter(|id| *id != self.chart.id)).collect()
     }
 
-    pub(super) fn party(&self, keys: &'a Keys) -> Party<'a> {
+    pub(super) fn party<'k>(&self, keys: &'k Keys) -> Party<'k>
+    where
+        'a: 'k,
+    {
         let patient = Patient { phone: Some(self.phone.clone()), charts: self.chart_ids(), ..Patient::default() };
         Party::new(keys, patient, self.system.scope().sender)
     }
 
-    /// Their uncancelled appointments, past ones too.
-    pub(super) async fn rows(&self) -> Result<Vec<Row>, ToolError> {
-        let mut rows: Vec<Row> = Vec::new();
+    /// Their appointments that stand, or did until they began. They include those of the day of `also`.
+    pub(super) async fn rows(&self, also: Option<Timestamp>) -> Result<Vec<Row>, ToolError> {
+        Ok(self.all_rows(also).await?.into_iter().filter(Row::stands).collect())
+    }
+
+    /// As [`Self::rows`], with those that are gone and that the system still shows.
+    pub(super) async fn all_rows(&self, also: Option<Timestamp>) -> Result<Vec<Row>, ToolError> {
+        let (scope, mut rows) = (self.system.scope(), Vec::<Row>::new());
+        // What a caller must not miss it names in `also`, so a ledger that is down does not stop the reading.
+        let starts = self.booked_starts().await.unwrap_or_default().into_iter().chain(also);
+        let days = Vec::from_iter(starts.filter(|start| *start > scope.call.now()).map(|start| scope.zone.date(start)));
         for chart in [&self.chart].into_iter().chain(&self.earlier_chart) {
-            let mut listed = self.system.appointments(chart).await?;
-            listed.retain(|row| row.state != RowState::Cancelled && rows.iter().all(|known| known.id != row.id));
+            let mut listed = self.system.appointments(chart, &days).await?;
+            listed.retain(|row| rows.iter().all(|known| known.id != row.id));
             rows.extend(listed);
         }
         Ok(rows)
     }
 
+    /// When the appointments that we booked for them begin, where the system must be told which days to list.
+    async fn booked_starts(&self) -> Result<Vec<Timestamp>, ToolError> {
+        let (system, scope) = (self.system, self.system.scope());
+        if !system.capabilities().lists_the_coming_year {
+            return Ok(Vec::new());
+        }
+        let record = RecordKeys { system, keys: &scope.ledger.keys(scope.call).await? }.patient(&self.chart.id);
+        let claims = scope.ledger.recall(record.map(|lock| lock.key).as_slice(), scope.call).await?;
+        Ok(claims.iter().filter_map(Claim::start).collect())
+    }
+
     pub(super) fn chart_of(&self, row: &Row) -> &Chart {
         self.earlier_chart.as_ref().filter(|earlier| earlier.id == row.chart).unwrap_or(&self.chart)
+    }
+
+    pub(super) async fn is_on_senders_phone(&self) -> Result<bool, ToolError> {
+        let Some(phone) = &self.system.scope().sender.phone else { return Ok(false) };
+        self.on_senders_phone.get_or_try_init(|| self.stands_on(phone)).await.copied()
     }
 
     /// A chart stands on a phone only if that phone, sent without the CPF, opens it.

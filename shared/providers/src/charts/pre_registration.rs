@@ -9,7 +9,7 @@ use agenda_domain::{
 
 use super::{
     Chart, ChartSystem, SEVERAL_PATIENTS,
-    identification::{find_chart, finds_nobody, refusal},
+    identification::{MustKnow, find_charts, finds_nobody, only_one, refusal},
     person::Person,
 };
 
@@ -49,7 +49,7 @@ pub(super) async fn with_registered<'a>(
 impl<'a> Registered<'a, '_> {
     async fn alone(self, facts: Facts<'_>) -> Result<Person<'a>, ToolError> {
         let chart = self.verified(self.open(facts.phone).await?, facts.phone)?;
-        Ok(Person { registration: Some(self.claim), ..Person::of(self.system, chart, facts) })
+        Ok(Person::of(self.system, chart, facts).registered_by(self.claim, None))
     }
 
     /// A chart and a registration both fit the call. They are one person if staff made the chart of the registration.
@@ -68,7 +68,7 @@ impl<'a> Registered<'a, '_> {
                 Err(error) => return Err(error),
             }
         };
-        Ok(Person { earlier_chart, registration: Some(self.claim), ..person })
+        Ok(person.registered_by(self.claim, earlier_chart))
     }
 
     /// Several charts share the phone. The name picks the registration, and its birth date tells whether it has one of them.
@@ -76,12 +76,11 @@ impl<'a> Registered<'a, '_> {
         if facts.born.is_some() || facts.name.is_none() && facts.cpf.is_none() {
             return Err(refusal(self.system, SEVERAL_PATIENTS));
         }
+        let (system, claim) = (self.system, self.claim.clone());
         let person = self.alone(facts).await?;
         let known = Facts { name: person.chart.name.as_ref(), ..Facts::of(facts.phone, person.born) };
-        match find_chart(person.system, known).await {
-            Ok(charted) => {
-                Ok(Person { earlier_chart: Some(person.chart), registration: person.registration, ..charted })
-            }
+        match find_charts(system, known, MustKnow::Nothing).await.and_then(|people| only_one(system, &known, people)) {
+            Ok(charted) => Ok(charted.registered_by(claim, Some(person.chart))),
             Err(error) if matches!(error.code, Code::PatientNotFound | Code::PatientMismatch) => Ok(person),
             Err(error) => Err(error),
         }

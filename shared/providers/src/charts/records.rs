@@ -17,8 +17,17 @@ pub(crate) struct Chart {
     pub cpf: Option<String>,
     /// Whether the phone found it, with no CPF to overrule that.
     pub found_by_phone: bool,
+    /// Whether the system itself found it by the birth date or the CPF that it was given, which it may not show.
+    pub was_matched: bool,
     /// Where the system acts for a patient only in their own session.
     pub session: Option<SecretString>,
+}
+
+impl Chart {
+    /// One that the phone found, and that shows nothing but its id.
+    pub(crate) fn of(id: String) -> Self {
+        Self { id, name: None, born: None, cpf: None, found_by_phone: true, was_matched: false, session: None }
+    }
 }
 
 /// One of a patient's appointments.
@@ -29,6 +38,8 @@ pub(crate) struct Row {
     pub chart: String,
     pub start: Timestamp,
     pub state: RowState,
+    /// Whether the patient has said that they will come, where the row shows that.
+    pub is_confirmed: Option<bool>,
     /// The ledger's reference, where the system shows it.
     pub reference: Option<String>,
     pub appointment: Appointment,
@@ -42,6 +53,14 @@ pub(crate) enum RowState {
 }
 
 impl Row {
+    pub(super) fn stands(&self) -> bool {
+        matches!(self.state, RowState::Booked | RowState::Attended)
+    }
+
+    pub(crate) fn cancelled(&self) -> Appointment {
+        Appointment { status: "cancelled".to_owned(), ..self.appointment.clone() }
+    }
+
     /// What has begun, or was attended, is the clinic's history.
     pub(super) fn is_upcoming(&self, now: Timestamp) -> bool {
         self.start > now && self.state == RowState::Booked
@@ -53,6 +72,8 @@ impl Row {
 pub(crate) struct SlotAddress {
     pub id: String,
     pub start: Option<Timestamp>,
+    /// Where a slot takes only a stretch of its `place`.
+    pub end: Option<Timestamp>,
     pub professional_id: Option<String>,
     /// The part of the agenda that it takes, where the system may not refuse two bookings of that at once.
     pub place: Option<String>,

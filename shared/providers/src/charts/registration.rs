@@ -5,7 +5,11 @@ use agenda_domain::{
     registration::{self, Facts, Registrar},
 };
 
-use super::{Chart, ChartSystem, fits, identification::check_phone, requests::RegistrationRequest};
+use super::{
+    Chart, ChartSystem, fits,
+    identification::{as_a_guess, check_phone},
+    requests::RegistrationRequest,
+};
 
 struct NewPatient<'a> {
     system: &'a dyn ChartSystem,
@@ -16,7 +20,12 @@ pub(crate) async fn register(system: &dyn ChartSystem, request: RegistrationRequ
     check_phone(system, &request.phone)?;
     let scope = system.scope();
     let (keys, patient) = (scope.ledger_keys().await?, NewPatient { system, request: &request });
-    registration::register(patient, request.facts(), scope.sender, &keys, scope.ledger, scope.call).await
+    let registering = registration::register(patient, request.facts(), scope.sender, &keys, scope.ledger, scope.call);
+    if !scope.sender.has_a_header || scope.sender.phone.is_some() {
+        return registering.await;
+    }
+    // A duplicate tells that the phone and the birth date are a patient's, and a refusal that they are not.
+    as_a_guess(system, request.facts(), &[Code::PatientExists, Code::LimitReached], registering).await
 }
 
 impl Registrar for NewPatient<'_> {

@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Arguments, SlotQuery,
-    booking::read_additional,
+    booking::{read_additional, read_notes},
     catalog::{CatalogQuery, ProfessionalName},
     owner::Owner,
     registration::Facts,
@@ -16,12 +16,27 @@ const BIRTH_DATE: (&str, &str) =
     ("patientBirthDate", "Nascimento do paciente, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
 const SEX: (&str, &str) = ("patientSex", "Sexo do paciente no registro civil: F ou M.");
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Plan {
+    SelfPay,
+    Id(u64),
+}
+
+impl Plan {
+    pub(super) const SELF_PAY: &str = "particular";
+
+    pub(super) fn id(self) -> Option<u64> {
+        if let Self::Id(id) = self { Some(id) } else { None }
+    }
+}
+
 pub(crate) struct BookingRequest {
     pub(super) phone: Phone,
     pub(super) slot: SlotChoice,
     pub(super) cpf: Option<Cpf>,
     pub(super) born: Option<Date>,
     pub(super) name: Option<Name>,
+    pub(super) notes: Option<String>,
     pub(super) additional: bool,
 }
 
@@ -32,7 +47,7 @@ pub(crate) struct SearchRequest {
     pub(super) exam: Option<String>,
     pub(super) visit: Option<String>,
     pub(super) professional: Option<ProfessionalName>,
-    pub(super) plan: Option<u64>,
+    pub(super) plan: Option<Plan>,
     pub(super) born: Option<Date>,
     pub(super) sex: Option<&'static str>,
 }
@@ -90,7 +105,7 @@ impl SlotChoice {
             id.read(parse_integer).map(|id| id.to_string())
         };
         let plan = plan_id(arguments);
-        Some(Self { address: address?, procedure, plan })
+        Some(Self { address: address?, procedure, plan: plan.and_then(Plan::id), names_a_plan: plan.is_some() })
     }
 }
 
@@ -106,7 +121,8 @@ impl BookingRequest {
             arguments.declare("patientName", "Nome de quem será atendido, para conferir com o cadastro.")
         };
         let (name, additional) = (name.read(Name::parse), read_additional(arguments));
-        Some(Self { phone: phone?, slot: slot?, cpf, born, name, additional })
+        let notes = if can.takes_notes { read_notes(arguments) } else { None };
+        Some(Self { phone: phone?, slot: slot?, cpf, born, name, notes, additional })
     }
 
     pub(super) fn facts(&self) -> Facts<'_> {
@@ -172,7 +188,7 @@ impl CatalogRequest {
             .read(parse_text);
         let procedure =
             arguments.declare("specialtyId", "Para kind preco: o specialtyId de um horário.").read(parse_text);
-        let (plan, query) = (plan_id(arguments), query?);
+        let (plan, query) = (plan_id(arguments).and_then(Plan::id), query?);
         let (name, of) = match query.kind {
             CatalogSubject::Visits => ("specialty", specialty),
             CatalogSubject::Price => ("specialtyId", procedure),
@@ -235,8 +251,11 @@ impl MoveRequest {
     }
 }
 
-fn plan_id(arguments: &mut Arguments) -> Option<u64> {
-    arguments.declare("planId", "O planId do convênio do paciente. Omita se for particular.").read(parse_integer)
+fn plan_id(arguments: &mut Arguments) -> Option<Plan> {
+    arguments.declare("planId", "O planId do convênio, ou particular.").read(|text| match fold(text).as_str() {
+        Plan::SELF_PAY => Ok(Plan::SelfPay),
+        id => parse_integer(id).map(Plan::Id).map_err(|_| "deve ser o planId de consultar_catalogo, ou particular"),
+    })
 }
 
 /// The phone of the patient's chart, which the sender's fills in.

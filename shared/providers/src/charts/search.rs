@@ -9,7 +9,11 @@ use agenda_domain::{
 };
 use jiff::civil::Date;
 
-use super::{CatalogKind, ChartSystem, catalog, catalog::code_for, requests::SearchRequest};
+use super::{
+    CatalogKind, ChartSystem, catalog,
+    catalog::code_for,
+    requests::{Plan, SearchRequest},
+};
 
 /// A search that is soon full does not read the rest.
 const WINDOW_DAYS: i32 = 15;
@@ -67,11 +71,31 @@ pub(crate) async fn search(system: &dyn ChartSystem, request: SearchRequest) -> 
             break;
         }
     }
-    found.search.answer(request.plan)
+    // Copied into `remarcar`, a slot with no plan would keep the insurer's.
+    let plan_id = request.plan.map(|_| filter.plan.map_or(Plan::SELF_PAY.to_owned(), |id| id.to_string()));
+    let mut answer = found.search.answer(plan_id)?;
+    if let Answer::Slots { slots, .. } = &mut answer {
+        name_procedures(system, &filter, slots).await;
+    }
+    Ok(answer)
+}
+
+/// The slots are true without these names, so a catalogue that cannot be read does not hold them back.
+async fn name_procedures(system: &dyn ChartSystem, filter: &SlotFilter, slots: &mut [Slot]) {
+    if slots.iter().all(|slot| slot.procedure.is_some() || slot.specialty_id.is_none()) {
+        return;
+    }
+    let kind = filter.specialty.as_deref().map_or(CatalogKind::Exams, CatalogKind::Visits);
+    let procedures = catalog(system, kind).await.unwrap_or_default();
+    for slot in slots {
+        let procedure = procedures.iter().find(|item| item.code() == slot.specialty_id.as_deref());
+        slot.procedure = procedure.map(|item| item.name.clone());
+    }
 }
 
 async fn filter_for(system: &dyn ChartSystem, request: &SearchRequest) -> Result<SlotFilter, ToolError> {
-    let mut filter = SlotFilter { plan: request.plan, born: request.born, sex: request.sex, ..SlotFilter::default() };
+    let plan = request.plan.and_then(|plan| plan.id().or(system.self_pay_plan()));
+    let mut filter = SlotFilter { plan, born: request.born, sex: request.sex, ..SlotFilter::default() };
     match (&request.specialty, &request.exam, &request.professional) {
         (Some(specialty), ..) => filter.specialty = Some(code_for(system, CatalogKind::Specialties, specialty).await?),
         (_, Some(exam), _) => filter.exam = Some(code_for(system, CatalogKind::Exams, exam).await?),

@@ -1,4 +1,4 @@
-use agenda_domain::{Written, ledger::Intent};
+use agenda_domain::{Appointment, Written, ledger::Intent};
 
 use super::{Capabilities, SlotAddress};
 
@@ -8,11 +8,13 @@ pub(crate) struct SlotChoice {
     pub address: SlotAddress,
     pub procedure: Option<String>,
     pub plan: Option<u64>,
+    /// Whether the call gave a `planId`, which for `particular` may be no plan.
+    pub(super) names_a_plan: bool,
 }
 
 impl SlotChoice {
     pub(super) fn asked_by(&self, intent: Intent, can: Capabilities) -> Intent {
-        let intent = Intent { start: self.address.start, plan_id: self.plan, ..intent };
+        let intent = Intent { start: self.address.start, end: self.address.end, plan_id: self.plan, ..intent };
         if can.slots_are_rows {
             Intent { slot_id: Some(self.address.id.clone()), ..intent }
         } else {
@@ -22,6 +24,11 @@ impl SlotChoice {
 
     pub(super) fn is_with(&self, professional_id: Option<&String>) -> bool {
         professional_id.zip(self.address.professional_id.as_ref()).is_none_or(|(booked, asked)| booked == asked)
+    }
+
+    /// Whether the call asked for a plan that the appointment is not known to have.
+    pub(super) fn names_another_plan(&self, appointment: &Appointment) -> bool {
+        self.names_a_plan && self.plan.map(|plan| plan.to_string()) != appointment.plan_id
     }
 
     /// Adds what only the request knows, unless staff have moved the appointment out of this slot.

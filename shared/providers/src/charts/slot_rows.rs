@@ -19,6 +19,12 @@ impl SlotRow {
     }
 }
 
+/// Every professional's rows on the day of a slot, so that a patient is never booked with two at once.
+pub(super) async fn read_day(system: &dyn ChartSystem, slot: &SlotAddress) -> Result<Vec<SlotRow>, ToolError> {
+    let Some(day) = slot.start.map(|start| system.scope().zone.date(start)) else { return Ok(Vec::new()) };
+    system.slot_rows(day, None).await
+}
+
 /// `None` when its day is whole, and lacks it.
 pub(super) async fn read_row(system: &dyn ChartSystem, slot: &SlotAddress) -> Result<Option<SlotRow>, ToolError> {
     let Some(day) = slot.start.map(|start| system.scope().zone.date(start)) else { return Ok(None) };
@@ -54,6 +60,8 @@ pub(super) async fn booked_by_others(
     let standing = |(claim, evidence): (&Claim, Evidence)| match evidence {
         Evidence::Found(appointment) => Some(Ok(*appointment)),
         Evidence::Unreadable(_) => Some(claim.result().cloned().ok_or_else(out_of_sight)),
+        // A search may not show a booking at once.
+        Evidence::Absent if !claim.is_settled(scope.call.now(), scope.ledger.settle()) => Some(Err(out_of_sight())),
         _ => None,
     };
     claims

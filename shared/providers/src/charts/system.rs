@@ -20,6 +20,12 @@ use crate::{Vendor, scope::Scope};
 pub(crate) const TAKEN: (Code, &str) =
     (Code::SlotTaken, "esse horário já está ocupado. Busque outro com consultar_horarios.");
 
+pub(crate) const PLAN_NOT_ACCEPTED: (Code, &str) = (
+    Code::PlanNotAccepted,
+    "o plano não é aceito para esse atendimento. Confira o planId ou, se o paciente aceitar ser atendido como particular, \
+     use planId particular.",
+);
+
 /// One call's way to a clinic's system. A verb with a default is called only where the [`Capabilities`] or the settings
 /// call for it. A read is whole or fails, and a write is sent once, with an error whose outcome says if it may have landed.
 #[async_trait]
@@ -85,8 +91,19 @@ pub(crate) trait ChartSystem: Sync {
 
     // ---- Reading the agenda ----
 
-    async fn appointments(&self, _chart: &Chart) -> Result<Vec<Row>, ToolError> {
+    /// From yesterday on, at least. A system that lists only the coming year also lists these `days`.
+    async fn appointments(&self, _chart: &Chart, _days: &[Date]) -> Result<Vec<Row>, ToolError> {
         Err(ToolError::not_offered())
+    }
+
+    /// Anybody's appointment of this id, if there is one. `None` where it cannot be asked for without its patient.
+    async fn appointment(&self, _id: &str) -> Option<Result<Option<Row>, ToolError>> {
+        None
+    }
+
+    /// Whether a slot is still free for this patient, where the write itself would not find out.
+    async fn is_offered(&self, _chart: &Chart, _slot: &SlotChoice) -> Result<bool, ToolError> {
+        Ok(true)
     }
 
     /// Where slots are rows: those of one day, of one professional or of all.
@@ -109,7 +126,13 @@ pub(crate) trait ChartSystem: Sync {
     /// The very error that [`Self::book`] gives for a time that another patient has.
     fn taken(&self) -> ToolError;
 
-    async fn book(&self, chart: &Chart, slot: &SlotChoice, claim: &mut Claim) -> Result<Sent, ToolError>;
+    async fn book(
+        &self,
+        chart: &Chart,
+        slot: &SlotChoice,
+        notes: Option<&str>,
+        claim: &mut Claim,
+    ) -> Result<Sent, ToolError>;
 
     async fn reschedule(
         &self,

@@ -31,6 +31,12 @@ impl NumberOrText {
         self.get().map(str::to_owned)
     }
 
+    /// In eleven digits. A number has lost its leading zeros, and zeros alone stand for no CPF.
+    pub(crate) fn cpf(&self) -> Option<String> {
+        let digits = String::from_iter(self.get()?.chars().filter(char::is_ascii_digit));
+        digits.contains(|digit| digit != '0').then(|| format!("{digits:0>11}"))
+    }
+
     /// A time may follow it.
     pub(crate) fn date(&self) -> Option<Date> {
         self.get().and_then(|text| parse_date(text.get(..10).unwrap_or(text)).ok())

@@ -69,5 +69,9 @@ fn facts(system: System, query: &str) -> Answer {
         facts.extend(clinic.practice.facts(scope.zone.date(scope.call.now())));
     }
     let item = |Fact { name, text }| CatalogItem { text: Some(text), ..CatalogItem::named(name) };
-    Answer::Catalog { items: Fact::matching(facts, query).into_iter().map(item).collect(), has_more: false }
+    Answer::Catalog {
+        items: Fact::matching(facts, query).into_iter().map(item).collect(),
+        has_more: false,
+        message: None,
+    }
 }

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, ops::RangeInclusive};
 
 use agenda_domain::{Code, ToolError};
+use futures_util::future::join_all;
 use http::Method;
 use jiff::{ToSpan, civil::Date};
 use serde_json::json;
@@ -13,7 +14,7 @@ use super::{
     rows::WireRow,
 };
 use crate::{
-    charts::{SlotFilter, SlotRow, slots_unreadable},
+    charts::{CatalogKind, SlotFilter, SlotRow, catalog, slots_unreadable},
     http::wire::as_number,
 };
 
@@ -24,6 +25,8 @@ pub(super) struct Reading<'a> {
     /// Each as its first and last day.
     windows: VecDeque<(Date, Date)>,
     was_cut: bool,
+    /// A single day did not fit in one list.
+    day_was_cut: bool,
 }
 
 impl Reading<'_> {
@@ -42,6 +45,7 @@ impl Reading<'_> {
                 }
                 // An empty answer for the day alone may only mean that `ended` is left out.
                 None => {
+                    self.day_was_cut = true;
                     let rows = self.list(first, first).await?.filter(|rows| !rows.is_empty());
                     rows.ok_or_else(|| slots_unreadable(&self.clinicall))?
                 }
@@ -61,17 +65,34 @@ impl Reading<'_> {
 
 impl<'a> Clinicall<'a> {
     pub(super) fn reading(self, days: RangeInclusive<Date>, filter: &'a SlotFilter) -> Reading<'a> {
-        Reading { clinicall: self, filter, windows: VecDeque::from([days.into_inner()]), was_cut: false }
+        Reading {
+            clinicall: self,
+            filter,
+            windows: VecDeque::from([days.into_inner()]),
+            was_cut: false,
+            day_was_cut: false,
+        }
     }
 
     /// No insurer is named, since that may hide a row that was booked under another.
     pub(super) async fn rows_of_day(&self, day: Date, performer: Option<&str>) -> Result<Vec<SlotRow>, ToolError> {
-        let filter = SlotFilter { professional_id: performer.map(str::to_owned), ..SlotFilter::default() };
-        match self.reading(day..=day, &filter).next().await {
-            // Only a search has a code of its own for an unknown shape.
-            Err(error) if error.code == Code::SlotMappingUnavailable => Err(ROWS.unreadable()),
-            rows => Ok(rows?.unwrap_or_default()),
-        }
+        let is_unknown_or_cut = |error: &ToolError| error.code == Code::SlotMappingUnavailable;
+        let read = async |performer: Option<&str>| {
+            let filter = SlotFilter { professional_id: performer.map(str::to_owned), ..SlotFilter::default() };
+            let mut reading = self.reading(day..=day, &filter);
+            (reading.next().await.map(Option::unwrap_or_default), reading.day_was_cut)
+        };
+        let rows = match read(performer).await {
+            // A large clinic's day may not fit in one list, and each doctor's does.
+            (Err(error), true) if is_unknown_or_cut(&error) && performer.is_none() => {
+                let doctors = catalog(self, CatalogKind::Professionals).await?;
+                let each = join_all(doctors.iter().map(|doctor| read(doctor.professional_id.as_deref()))).await;
+                each.into_iter().map(|(rows, _)| rows).collect::<Result<Vec<_>, _>>().map(|each| each.concat())
+            }
+            (rows, _) => rows,
+        };
+        // Only a search has a code of its own for an unknown shape.
+        rows.map_err(|error| if is_unknown_or_cut(&error) { ROWS.unreadable() } else { error })
     }
 
     /// `None` when the reply says that it was cut short.

@@ -35,8 +35,11 @@ const ACCENTED: [(&str, &str); 12] = [
     ("c", "ç"),
     ("ca", "çã"),
 ];
+/// Letters that sound alike, either of which may be on record.
+const SOUND_ALIKE: [(&str, &str); 9] =
+    [("s", "z"), ("i", "y"), ("c", "k"), ("v", "w"), ("f", "ph"), ("t", "th"), ("l", "ll"), ("n", "nn"), ("t", "tt")];
 /// No first name has more.
-const MOST_SPELLINGS: usize = 24;
+const MOST_SPELLINGS: usize = 32;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -57,42 +60,29 @@ impl Identified for Record {
 
 impl Record {
     pub(super) fn phone(&self) -> Option<Phone> {
-        Phone::parse(self.phone_standart.get()?).ok()
+        Phone::parse_stored(self.phone_standart.get()?)
     }
 
     pub(super) fn name(&self) -> Option<Name> {
         Name::parse(self.name.get()?).ok()
     }
 
-    /// A number has lost its leading zeros, and zeros alone stand for no CPF.
-    fn cpf(&self) -> Option<String> {
-        let digits = String::from_iter(self.cpf.get()?.chars().filter(char::is_ascii_digit));
-        digits.contains(|digit| digit != '0').then(|| format!("{digits:0>11}"))
-    }
-
     fn chart_on(&self, phone: &Phone) -> Option<Chart> {
         let id = self.id().filter(|_| self.phone().as_ref() == Some(phone))?.to_string();
-        Some(Chart {
-            id,
-            name: self.name(),
-            born: self.birthday.date(),
-            cpf: self.cpf(),
-            found_by_phone: true,
-            session: None,
-        })
+        Some(Chart { name: self.name(), born: self.birthday.date(), cpf: self.cpf.cpf(), ..Chart::of(id) })
     }
 }
 
 impl Clinicall<'_> {
-    /// A search matches the start of a name, and its accents may count.
+    /// A search matches the start of a name, and its accents and spelling may count.
     pub(super) async fn find_by_name(&self, facts: Facts<'_>) -> Result<Vec<Chart>, ToolError> {
         let mut words =
-            facts.name.iter().flat_map(|name| name.as_given().split(|it: char| it == '.' || it.is_whitespace()));
+            facts.name.iter().flat_map(|name| name.without_title().split(|it: char| it == '.' || it.is_whitespace()));
         let Some(first_name) = words.find(|word| !fold(word).is_empty()) else { return Ok(Vec::new()) };
         let plain = fold(first_name);
         let spellings = BTreeSet::from([first_name.to_lowercase(), plain.clone()]);
         match self.charts_that_fit(facts, &spellings).await? {
-            none if none.is_empty() => self.charts_that_fit(facts, &(&with_an_accent(&plain) - &spellings)).await,
+            none if none.is_empty() => self.charts_that_fit(facts, &(&other_spellings(&plain) - &spellings)).await,
             charts => Ok(charts),
         }
     }
@@ -107,11 +97,12 @@ impl Clinicall<'_> {
     }
 }
 
-fn with_an_accent(plain: &str) -> BTreeSet<String> {
-    let respelt = |(letters, accented): (&'static str, &'static str)| {
+fn other_spellings(plain: &str) -> BTreeSet<String> {
+    let respelt = |(letters, others): (&'static str, &'static str)| {
         plain
             .match_indices(letters)
-            .map(move |(at, _)| format!("{}{accented}{}", &plain[..at], &plain[at + letters.len()..]))
+            .map(move |(at, _)| format!("{}{others}{}", &plain[..at], &plain[at + letters.len()..]))
     };
-    ACCENTED.into_iter().flat_map(respelt).take(MOST_SPELLINGS).collect()
+    let sounds = SOUND_ALIKE.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+    ACCENTED.into_iter().chain(sounds).flat_map(respelt).take(MOST_SPELLINGS).collect()
 }

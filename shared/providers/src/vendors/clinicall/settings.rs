@@ -18,16 +18,10 @@ pub(crate) const CLINICALL: Vendor = Vendor {
 };
 
 pub(crate) const CAPABILITIES: Capabilities = Capabilities {
-    only_holds: false,
     finds_by_name: true,
-    takes_phone: |_| true,
-    registers: false,
     slots_are_rows: true,
-    has_visits: false,
-    has_exams: false,
-    has_sex_rules: false,
     searches_by_professional: true,
-    parse_slot_id,
+    ..Capabilities::least(parse_slot_id)
 };
 
 pub(super) struct ClinicallSettings {

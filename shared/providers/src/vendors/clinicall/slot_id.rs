@@ -38,6 +38,7 @@ pub(super) fn parse_slot_id(text: &str, _: &Zone) -> Result<SlotAddress, Problem
     Ok(SlotAddress {
         id: row.to_string(),
         start: Some(row.start),
+        end: None,
         professional_id: row.performer.map(|id| id.to_string()),
         // Whether ClinicAll refuses two bookings of a row at once is not known.
         place: Some(row.id.to_string()),

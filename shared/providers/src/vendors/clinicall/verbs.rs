@@ -84,7 +84,7 @@ impl ChartSystem for Clinicall<'_> {
     }
 
     /// The reply's shape is not known, so only the row can say that the patient is in it.
-    async fn book(&self, chart: &Chart, slot: &SlotChoice, _: &mut Claim) -> Result<Sent, ToolError> {
+    async fn book(&self, chart: &Chart, slot: &SlotChoice, _: Option<&str>, _: &mut Claim) -> Result<Sent, ToolError> {
         let body = json!({
             "scheduleId": slot.address.place.as_deref().map(as_number),
             "patientId": as_number(&chart.id),

@@ -66,7 +66,11 @@ impl WireItem {
                 let insurer = self.nome.label()?;
                 let item = |plan: Plan| {
                     let name = format!("{insurer} - {}", plan.nome.get()?);
-                    Some(CatalogItem { plan_id: Some(plan.id.owned()?), ..CatalogItem::named(name) })
+                    Some(CatalogItem {
+                        plan_id: Some(plan.id.owned()?),
+                        insurer: Some(insurer.clone()),
+                        ..CatalogItem::named(name)
+                    })
                 };
                 self.planos.into_iter().flat_map(|plans| plans.0).map(item).collect()
             }
@@ -79,7 +83,7 @@ fn items_of(entries: &[Box<RawValue>], kind: CatalogKind) -> Option<Vec<CatalogI
     let (mut items, mut room) = (Vec::new(), MAX_CATALOG_BYTES);
     for entry in entries {
         for item in serde_json::from_str::<WireItem>(entry.get()).ok()?.items(kind)? {
-            room = room.checked_sub(ITEM_BYTES + item.name.len())?;
+            room = room.checked_sub(ITEM_BYTES + item.name.len() + item.insurer.as_ref().map_or(0, String::len))?;
             items.push(item);
         }
     }

@@ -58,7 +58,7 @@ impl WireAttendance {
             appointment,
             name: self.nome.get().and_then(|name| Name::parse(name).ok()),
             clash: None,
-            phone: [&self.celular, &self.telefone].into_iter().find_map(|phone| Phone::parse(phone.get()?).ok()),
+            phone: [&self.celular, &self.telefone].into_iter().find_map(|phone| Phone::parse_stored(phone.get()?)),
             confirmed: fold(self.status_confirmacao.get().unwrap_or_default()).starts_with("confirmad"),
         })
     }

@@ -6,17 +6,12 @@ use serde_json::Value;
 
 use crate::{
     Reply,
-    charts::{SEVERAL_PATIENTS, TAKEN},
+    charts::{PLAN_NOT_ACCEPTED, SEVERAL_PATIENTS, TAKEN},
 };
 
 const NO_PATIENT: (Code, &str) = (
     Code::PatientNotFound,
     "nenhum cadastro tem esses dados. Confira-os com o paciente; se ele ainda não tem cadastro, encaminhe-o à recepção.",
-);
-const PLAN: (Code, &str) = (
-    Code::PlanNotAccepted,
-    "o plano não é aceito para esse atendimento. Confira o planId ou, se o paciente aceitar ser atendido como particular, \
-     omita-o.",
 );
 const BAD_FIELD: (Code, &str) = (
     Code::ValidationError,
@@ -51,7 +46,7 @@ pub(super) fn recognise(reply: &Reply) -> Option<(Code, &'static str)> {
         || says(&["plano"]) && says(&["inativo", "inativado"])
         || says(&["atendimento suspenso", "nenhum medico credenciado"])
     {
-        Some(PLAN)
+        Some(PLAN_NOT_ACCEPTED)
     } else if is_validation_map && reply.status == 403 || says(&["periodo excedido", "procedimento nao identificado"]) {
         Some(BAD_FIELD)
     } else {

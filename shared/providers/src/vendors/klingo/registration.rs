@@ -31,7 +31,7 @@ impl Klingo<'_> {
     pub(super) async fn pre_register(&self, request: &RegistrationRequest) -> Result<String, ToolError> {
         let RegistrationRequest { name, born, sex, cpf, phone } = request;
         let patient = json!({
-            "nome": name.as_given(),
+            "nome": name.without_title(),
             "sexo": sex,
             "dt_nasc": born,
             "docs": {"cpf": cpf.digits()},

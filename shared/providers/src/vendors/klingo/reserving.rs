@@ -14,7 +14,7 @@ use super::{
     voucher::WireVoucher,
 };
 use crate::{
-    charts::SlotChoice,
+    charts::{RowState, SlotChoice},
     http::{
         Reply,
         wire::{NumberOrText, as_number},
@@ -69,6 +69,7 @@ impl Session<'_> {
     pub(super) async fn hold_and_book(
         &self,
         slot: &SlotChoice,
+        notes: Option<&str>,
         claim: &mut Claim,
         replaces: Option<&str>,
     ) -> Result<Sent, ToolError> {
@@ -76,6 +77,9 @@ impl Session<'_> {
         claim.intent.instructions = hold.instructions();
         // `confirmado` here would take the booking off the clinic's confirmation calls.
         let mut body = body(slot, "obs");
+        if let Some(notes) = notes {
+            body["obs"] = format!("{MARKER}\n{notes}").into();
+        }
         body["id_externo"] = claim.owner.as_str().into();
         body["remarcacao"] = replaces.map(as_number).into();
         match self.post(CONFIRM, &["agenda", "horario"], body).await {
@@ -98,6 +102,9 @@ impl Session<'_> {
 
     fn sent(&self, reply: &Reply, status: &str) -> Sent {
         let row = reply.parse::<WireVoucher>().and_then(|voucher| voucher.read(self.chart, self.klingo.scope.zone));
-        row.map_or(Sent::MappingPending, |row| Sent::Done(Appointment { status: status.to_owned(), ..row.appointment }))
+        // A voucher that says that it is cancelled shows no booking.
+        row.filter(|row| row.state != RowState::Cancelled).map_or(Sent::MappingPending, |row| {
+            Sent::Done(Appointment { status: status.to_owned(), ..row.appointment })
+        })
     }
 }

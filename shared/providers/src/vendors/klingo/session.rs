@@ -1,7 +1,7 @@
 //! A patient's session. It lives for one tool call, and is never stored or logged.
 
 use agenda_domain::{
-    Appointment, Code, ToolError,
+    Code, ToolError,
     ledger::Sent,
     parse_tokens,
     registration::Facts,
@@ -62,7 +62,8 @@ impl<'a> Klingo<'a> {
             "apenas_telefone": (cpf.is_none() && born.is_none()).then_some(true),
         });
         let chart = self.open_session(&["paciente", "identificar"], body, phone).await?;
-        Ok(Chart { found_by_phone: cpf.is_none(), ..chart })
+        let was_matched = cpf.is_some() || born.is_some();
+        Ok(Chart { cpf: cpf.map(|cpf| cpf.digits().to_owned()), found_by_phone: cpf.is_none(), was_matched, ..chart })
     }
 
     /// The id goes back exactly as Klingo gave it: with a `P` before it, it is somebody else's.
@@ -76,12 +77,10 @@ impl<'a> Klingo<'a> {
         let opened = IDENTIFY.body::<Opened>(&reply)?.filter(|opened| opened.access_token.len() <= MAX_TOKEN_BYTES);
         let chart = opened.and_then(|Opened { access_token, user: Lenient(user) }| {
             Some(Chart {
-                id: user.id.get().map_or_else(|| format!("phone {}", phone.canonical()), chart_id),
                 name: user.nome.get().and_then(|name| Name::parse(name).ok()),
                 born: user.nascimento.date(),
-                cpf: None,
-                found_by_phone: true,
                 session: Some(parse_tokens(&access_token).ok()?.pop()?),
+                ..Chart::of(user.id.get().map_or_else(|| format!("phone {}", phone.canonical()), chart_id))
             })
         });
         chart.ok_or_else(|| {
@@ -128,7 +127,7 @@ impl Session<'_> {
     pub(super) async fn cancel(&self, row: &Row) -> Result<Sent, ToolError> {
         let reply = self.send(CANCEL, Method::DELETE, &["voucher"], json!({"id": row.id})).await?;
         if says_already_cancelled(&reply) {
-            return Ok(Sent::Already(Appointment { status: "cancelled".to_owned(), ..row.appointment.clone() }));
+            return Ok(Sent::Already(row.cancelled()));
         }
         // No body of this route is known to show the cancel, so the vouchers are always read back.
         successful(CANCEL, reply).and(Err(CANCEL.not_shown()))

@@ -63,16 +63,16 @@ impl KlingoSettings {
     pub(crate) fn capabilities(&self) -> Capabilities {
         Capabilities {
             only_holds: self.flow == Flow::Hold,
-            finds_by_name: false,
             // Klingo takes national digits, so +1 197 654 0011 would open the chart of (11) 97654-0011.
             takes_phone: |phone| !phone.could_pass_for_brazilian(),
             registers: self.registers_patients,
-            slots_are_rows: false,
+            pre_registers: self.registers_patients,
+            cpf_overrules_phone: true,
+            takes_notes: self.flow == Flow::Book,
             has_visits: true,
             has_exams: true,
             has_sex_rules: true,
-            searches_by_professional: false,
-            parse_slot_id,
+            ..Capabilities::least(parse_slot_id)
         }
     }
 }

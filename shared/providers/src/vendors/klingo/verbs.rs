@@ -89,7 +89,7 @@ impl ChartSystem for Klingo<'_> {
         self.log_in(patient_id, phone).await
     }
 
-    async fn appointments(&self, chart: &Chart) -> Result<Vec<Row>, ToolError> {
+    async fn appointments(&self, chart: &Chart, _: &[Date]) -> Result<Vec<Row>, ToolError> {
         self.session(chart).vouchers().await
     }
 
@@ -105,9 +105,15 @@ impl ChartSystem for Klingo<'_> {
         HOLD.refused(TAKEN.0, TAKEN.1)
     }
 
-    async fn book(&self, chart: &Chart, slot: &SlotChoice, claim: &mut Claim) -> Result<Sent, ToolError> {
+    async fn book(
+        &self,
+        chart: &Chart,
+        slot: &SlotChoice,
+        notes: Option<&str>,
+        claim: &mut Claim,
+    ) -> Result<Sent, ToolError> {
         match self.settings.flow {
-            Flow::Book => self.session(chart).hold_and_book(slot, claim, None).await,
+            Flow::Book => self.session(chart).hold_and_book(slot, notes, claim, None).await,
             Flow::Hold => self.session(chart).hold_only(slot).await,
         }
     }
@@ -119,7 +125,7 @@ impl ChartSystem for Klingo<'_> {
         to: &SlotChoice,
         claim: &mut Claim,
     ) -> Result<Sent, ToolError> {
-        match self.session(chart).hold_and_book(to, claim, Some(&row.id)).await? {
+        match self.session(chart).hold_and_book(to, None, claim, Some(&row.id)).await? {
             Sent::Done(moved) if moved.start == to.address.start.or(moved.start) => Ok(Sent::Done(moved)),
             _ => Err(CONFIRM.not_shown()),
         }

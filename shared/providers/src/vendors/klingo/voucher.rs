@@ -69,6 +69,14 @@ impl WireVoucher {
             "atendido" => RowState::Attended,
             _ => RowState::Booked,
         };
-        Some(Row { id, chart: chart.id.clone(), start, state, reference: self.id_externo.owned(), appointment })
+        Some(Row {
+            id,
+            chart: chart.id.clone(),
+            start,
+            state,
+            is_confirmed: None,
+            reference: self.id_externo.owned(),
+            appointment,
+        })
     }
 }
