@@ -13,11 +13,14 @@ use crate::{provider::Connector, vendors::CONNECTORS};
 /// The text of a profile's file. It has yet to pass [`check_profile`].
 pub fn read_profile_file(path: &str) -> Result<String, Mistake> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_PROFILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| Mistake::of_the_file(format!("the file cannot be read ({error})")))? {
-        length if length > MAX_PROFILE_BYTES => Err(Mistake::too_large()),
-        _ => String::from_utf8(bytes)
-            .map_err(|_| Mistake::of_the_file("the file is not UTF-8 text; save it again with that encoding")),
+    // UTF-16 takes up to twice the bytes, and its byte order mark.
+    let most = 2 * MAX_PROFILE_BYTES + 2;
+    let read = File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Mistake::of_the_file(format!("the file cannot be read ({error})")))?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, ..) if bytes.len() > most || text.len() > MAX_PROFILE_BYTES => Err(Mistake::too_large()),
+        (_, _, true) => Err(Mistake::of_the_file("the file is not UTF-8 text; save it again with that encoding")),
+        (text, ..) => Ok(text.into_owned()),
     }
 }
 

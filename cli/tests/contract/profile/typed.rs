@@ -3,6 +3,24 @@
 use super::*;
 
 #[tokio::test]
+async fn a_profile_saved_as_utf16_is_the_same_profile() {
+    let profile = format!("\u{feff}[facts]\r\n\"Endereço\" = \"Rua Um, 1\"\r\n[agenda]{PRACTICE}");
+    let plain = check(&profile, &[]).await;
+    assert_ends(&plain, 0, &["Fact \"Endereço\": Rua Um, 1", TEO]);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(check(Vec::from_iter(profile.encode_utf16().flat_map(order)), &[]).await, plain);
+    }
+}
+
+#[tokio::test]
+async fn the_limit_on_size_is_the_same_in_utf16() {
+    let saved =
+        |length| Vec::from_iter(format!("\u{feff}{}", "#".repeat(length)).encode_utf16().flat_map(u16::to_le_bytes));
+    assert_ends(&check(saved(32 << 10), &[]).await, 0, &[]);
+    assert_ends(&check(saved((32 << 10) + 1), &[]).await, 1, &["32 KiB"]);
+}
+
+#[tokio::test]
 async fn a_typed_profile_offers_what_the_clean_one_would() {
     let closed = day(1).strftime("%d/%m/%y");
     let rig = zpro_with(&format!(
