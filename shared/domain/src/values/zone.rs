@@ -31,6 +31,10 @@ impl Zone {
         TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()).map(Self)
     }
 
+    pub fn name(&self) -> &str {
+        self.0.iana_name().expect("a zone is found by its name")
+    }
+
     /// Reads an instant, to the second. With no offset, it is the clinic's time.
     pub fn parse_instant(&self, text: &str) -> Result<Timestamp, Problem> {
         let instant = match text.parse::<Timestamp>() {
