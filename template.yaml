@@ -21,7 +21,7 @@ Parameters:
     AllowedValues: ["off", "on"]
   Provider:
     Type: String
-    AllowedValues: [zpro, klingo, clinicall]
+    AllowedValues: [zpro, klingo, clinicall, google, feegow]
   ZproBaseUrl:
     Type: String
     Default: ""
@@ -79,6 +79,31 @@ Parameters:
     Type: String
     Default: ""
     Description: The ordinary consultation, for a booking that names none. agenda doctor lists the choices.
+  GoogleCalendarId:
+    Type: String
+    Default: ""
+    Description: The clinic's calendar, shared with the service account. Its key is stored by agenda token set-provider.
+  GoogleBaseUrl:
+    Type: String
+    Default: ""
+    Description: Empty is the real service.
+  FeegowBaseUrl:
+    Type: String
+    Default: ""
+    Description: Empty is the real service.
+  FeegowUnitId:
+    Type: String
+    Default: ""
+    Description: The one unit to search. Empty is all of them, and 0 is a real one.
+  FeegowChannelId:
+    Type: String
+    Default: ""
+    Description: The canal_id of the agent's bookings.
+  FeegowNewPatients:
+    Type: String
+    Default: "off"
+    Description: Lets the agent register new patients.
+    AllowedValues: ["off", "on"]
   SelfService:
     Type: String
     Default: "off"
@@ -88,6 +113,11 @@ Parameters:
     Type: String
     Default: "off"
     Description: Adds GET /reminders, its staff token, and the tool confirmar. Needs SelfService.
+    AllowedValues: ["off", "on"]
+  Reception:
+    Type: String
+    Default: "off"
+    Description: Adds the tool encaminhar, reception's page and inbox, and the staff token. Turning it off deletes their data.
     AllowedValues: ["off", "on"]
   UpstreamTimeoutMs:
     Type: Number
@@ -173,6 +203,13 @@ Rules:
         AssertDescription: Provider clinicall needs ClinicallProcedureId
       - Assert: !And [!Equals [!Ref SelfService, "off"], !Equals [!Ref Reminders, "off"]]
         AssertDescription: Provider clinicall needs SelfService and Reminders to be off
+  GoogleHasACalendarAndHours:
+    RuleCondition: !Equals [!Ref Provider, google]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref GoogleCalendarId, ""]]
+        AssertDescription: Provider google needs GoogleCalendarId
+      - Assert: !Equals [!Ref ClinicProfile, "on"]
+        AssertDescription: Provider google needs ClinicProfile to be on, since the profile gives the hours
   RemindedPatientsCanAnswer:
     RuleCondition: !Equals [!Ref Reminders, "on"]
     Assertions:
@@ -183,12 +220,20 @@ Conditions:
   IsZpro: !Equals [!Ref Provider, zpro]
   IsKlingo: !Equals [!Ref Provider, klingo]
   IsClinicall: !Equals [!Ref Provider, clinicall]
+  IsGoogle: !Equals [!Ref Provider, google]
+  IsFeegow: !Equals [!Ref Provider, feegow]
   HasProfile: !Equals [!Ref ClinicProfile, "on"]
   HasReminders: !Equals [!Ref Reminders, "on"]
-  RegistersPatients: !And [!Condition IsKlingo, !Equals [!Ref KlingoNewPatients, "on"]]
+  HasReception: !Equals [!Ref Reception, "on"]
+  HasStaffToken: !Or [!Condition HasReminders, !Condition HasReception]
+  RemindsWithProfile: !And [!Condition HasReminders, !Condition HasProfile]
+  RegistersPatients: !Or
+    - !And [!Condition IsKlingo, !Equals [!Ref KlingoNewPatients, "on"]]
+    - !And [!Condition IsFeegow, !Equals [!Ref FeegowNewPatients, "on"]]
   HasSelfService: !And
     - !Not [!Equals [!Ref SelfService, "off"]]
-    - !Or [!Condition IsZpro, !Equals [!Ref KlingoFlow, book]]
+    - !Not [!And [!Condition IsKlingo, !Equals [!Ref KlingoFlow, hold]]]
+  LimitsGuesses: !And [!Condition HasSelfService, !Equals [!Ref SelfService, unverified]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   ReservesConcurrency: !Not [!Equals [!Ref ReservedConcurrency, "0"]]
   CreatesData: !Equals [!Ref ReuseKeptData, "false"]
@@ -225,8 +270,15 @@ Globals:
         CLINICALL_LOGIN: !Ref ClinicallLogin
         CLINICALL_INSURANCE_ID: !Ref ClinicallInsuranceId
         CLINICALL_PROCEDURE_ID: !Ref ClinicallProcedureId
+        GOOGLE_CALENDAR_ID: !Ref GoogleCalendarId
+        GOOGLE_BASE_URL: !Ref GoogleBaseUrl
+        FEEGOW_BASE_URL: !Ref FeegowBaseUrl
+        FEEGOW_UNIT_ID: !Ref FeegowUnitId
+        FEEGOW_CHANNEL_ID: !Ref FeegowChannelId
+        FEEGOW_NEW_PATIENTS: !Ref FeegowNewPatients
         SELF_SERVICE: !Ref SelfService
         REMINDERS: !Ref Reminders
+        RECEPTION: !Ref Reception
         UPSTREAM_TIMEOUT_MS: !Ref UpstreamTimeoutMs
         SETTLE_SECONDS: !Ref SettleSeconds
         LEDGER_TABLE: !Sub agenda-${ClinicId}-ledger
@@ -328,12 +380,12 @@ Resources:
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
 
-  # ---- The day's list ----
+  # ---- The staff's routes: the day's list and reception ----
 
-  # Not kept, so that turning Reminders off ends its cost, and turning it on never finds the name taken.
+  # Not kept, so that turning both off ends its cost, and turning one on never finds the name taken.
   StaffToken:
     Type: AWS::SecretsManager::Secret
-    Condition: HasReminders
+    Condition: HasStaffToken
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
@@ -371,6 +423,78 @@ Resources:
       FunctionName: !Ref Lembretes
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*/*/reminders
+
+  # Reception's items and counts. It holds patients' data, so it is not kept once nobody can close or read them.
+  ReceptionTable:
+    Type: AWS::DynamoDB::Table
+    Condition: HasReception
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      TableName: !Sub agenda-${ClinicId}-reception
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{ AttributeName: shelf, AttributeType: S }, { AttributeName: id, AttributeType: S }]
+      KeySchema: [{ AttributeName: shelf, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+      TimeToLiveSpecification: { AttributeName: expires_at, Enabled: true }
+
+  ReceptionIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt Recepcao.Arn
+      PayloadFormatVersion: "2.0"
+      TimeoutInMillis: 30000
+
+  InboxRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /inbox
+      Target: !Sub integrations/${ReceptionIntegration}
+
+  InboxItemRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /inbox/{proxy+}
+      Target: !Sub integrations/${ReceptionIntegration}
+
+  ReportRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /report
+      Target: !Sub integrations/${ReceptionIntegration}
+
+  ReceptionPageRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /recepcao
+      Target: !Sub integrations/${ReceptionIntegration}
+
+  ReceptionViewsRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasReception
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /recepcao/{proxy+}
+      Target: !Sub integrations/${ReceptionIntegration}
+
+  GatewayInvokesRecepcao:
+    Type: AWS::Lambda::Permission
+    Condition: HasReception
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref Recepcao
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
 
   # ---- Functions ----
   # All build from the workspace's root, so that their dependencies compile once.
@@ -422,6 +546,28 @@ Resources:
       Environment:
         Variables: { CLINICALL_PASSWORD: "" }
 
+  GoogleAgendar:
+    Type: AWS::Serverless::Function
+    Condition: IsGoogle
+    Metadata: { BuildMethod: rust-cargolambda, BuildProperties: { Binary: google-agendar } }
+    Properties:
+      FunctionName: !Sub agenda-${ClinicId}-google-agendar
+      CodeUri: .
+      Role: !GetAtt GoogleAgendarRole.Arn
+      Environment:
+        Variables: { GOOGLE_SERVICE_ACCOUNT: "" }
+
+  FeegowAgendar:
+    Type: AWS::Serverless::Function
+    Condition: IsFeegow
+    Metadata: { BuildMethod: rust-cargolambda, BuildProperties: { Binary: feegow-agendar } }
+    Properties:
+      FunctionName: !Sub agenda-${ClinicId}-feegow-agendar
+      CodeUri: .
+      Role: !GetAtt FeegowAgendarRole.Arn
+      Environment:
+        Variables: { FEEGOW_TOKEN: "" }
+
   Consultar:
     Type: AWS::Serverless::Function
     Metadata: { BuildMethod: rust-cargolambda, BuildProperties: { Binary: consultar } }
@@ -430,7 +576,7 @@ Resources:
       CodeUri: .
       Role: !GetAtt ConsultarRole.Arn
       Environment:
-        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", CLINICALL_PASSWORD: "" }
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "", CLINICALL_PASSWORD: "" }
 
   Cancelar:
     Type: AWS::Serverless::Function
@@ -441,7 +587,7 @@ Resources:
       CodeUri: .
       Role: !GetAtt CancelarRole.Arn
       Environment:
-        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "" }
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "" }
 
   Remarcar:
     Type: AWS::Serverless::Function
@@ -452,7 +598,7 @@ Resources:
       CodeUri: .
       Role: !GetAtt RemarcarRole.Arn
       Environment:
-        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "" }
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "" }
 
   Cadastrar:
     Type: AWS::Serverless::Function
@@ -463,7 +609,7 @@ Resources:
       CodeUri: .
       Role: !GetAtt CadastrarRole.Arn
       Environment:
-        Variables: { KLINGO_APP_TOKEN: "" }
+        Variables: { KLINGO_APP_TOKEN: "", FEEGOW_TOKEN: "" }
 
   Confirmar:
     Type: AWS::Serverless::Function
@@ -474,7 +620,7 @@ Resources:
       CodeUri: .
       Role: !GetAtt ConfirmarRole.Arn
       Environment:
-        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "" }
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "" }
 
   Lembretes:
     Type: AWS::Serverless::Function
@@ -485,7 +631,27 @@ Resources:
       CodeUri: .
       Role: !GetAtt LembretesRole.Arn
       Environment:
-        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", STAFF_TOKEN: "" }
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "", STAFF_TOKEN: "" }
+
+  Encaminhar:
+    Type: AWS::Serverless::Function
+    Condition: HasReception
+    Metadata: { BuildMethod: rust-cargolambda, BuildProperties: { Binary: encaminhar } }
+    Properties:
+      FunctionName: !Sub agenda-${ClinicId}-encaminhar
+      CodeUri: .
+      Role: !GetAtt EncaminharRole.Arn
+
+  Recepcao:
+    Type: AWS::Serverless::Function
+    Condition: HasReception
+    Metadata: { BuildMethod: rust-cargolambda, BuildProperties: { Binary: recepcao } }
+    Properties:
+      FunctionName: !Sub agenda-${ClinicId}-recepcao
+      CodeUri: .
+      Role: !GetAtt RecepcaoRole.Arn
+      Environment:
+        Variables: { ZPRO_API_TOKEN: "", KLINGO_APP_TOKEN: "", GOOGLE_SERVICE_ACCOUNT: "", FEEGOW_TOKEN: "", STAFF_TOKEN: "" }
 
   # ---- Permissions ----
   # SAM's own roles may create and write any log group in the account, so each function has one of these.
@@ -511,6 +677,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   KlingoAgendarRole:
     Type: AWS::IAM::Role
@@ -524,6 +691,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   ClinicallAgendarRole:
     Type: AWS::IAM::Role
@@ -537,6 +705,35 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
+
+  GoogleAgendarRole:
+    Type: AWS::IAM::Role
+    Condition: IsGoogle
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Action: "sts:AssumeRole", Principal: { Service: lambda.amazonaws.com } }]
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref ReadProviderToken
+        - !Ref UseLedger
+        - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
+
+  FeegowAgendarRole:
+    Type: AWS::IAM::Role
+    Condition: IsFeegow
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Action: "sts:AssumeRole", Principal: { Service: lambda.amazonaws.com } }]
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref ReadProviderToken
+        - !Ref UseLedger
+        - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   ConsultarRole:
     Type: AWS::IAM::Role
@@ -548,7 +745,9 @@ Resources:
         - !Ref WriteLogs
         - !Ref ReadProviderToken
         - !Ref ReadLedger
+        - !If [LimitsGuesses, !Ref CountGuesses, !Ref AWS::NoValue]
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   CancelarRole:
     Type: AWS::IAM::Role
@@ -562,6 +761,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   RemarcarRole:
     Type: AWS::IAM::Role
@@ -575,6 +775,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   CadastrarRole:
     Type: AWS::IAM::Role
@@ -588,6 +789,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   ConfirmarRole:
     Type: AWS::IAM::Role
@@ -601,6 +803,7 @@ Resources:
         - !Ref ReadProviderToken
         - !Ref UseLedger
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
 
   LembretesRole:
     Type: AWS::IAM::Role
@@ -615,6 +818,36 @@ Resources:
         - !Ref ReadLedger
         - !Ref ReadStaffToken
         - !If [HasProfile, !Ref ReadProfile, !Ref AWS::NoValue]
+        - !If [HasReception, !Ref FileItems, !Ref AWS::NoValue]
+
+  EncaminharRole:
+    Type: AWS::IAM::Role
+    Condition: HasReception
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Action: "sts:AssumeRole", Principal: { Service: lambda.amazonaws.com } }]
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref FileItems
+        - !Ref ListItems
+
+  RecepcaoRole:
+    Type: AWS::IAM::Role
+    Condition: HasReception
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{ Effect: Allow, Action: "sts:AssumeRole", Principal: { Service: lambda.amazonaws.com } }]
+      ManagedPolicyArns:
+        - !Ref WriteLogs
+        - !Ref FileItems
+        - !Ref ListItems
+        - !Ref ReadStaffToken
+        - !Ref UseLedger
+        - !Ref ScanLedger
+        - !If [HasReminders, !Ref ReadProviderToken, !Ref AWS::NoValue]
+        - !If [RemindsWithProfile, !Ref ReadProfile, !Ref AWS::NoValue]
 
   WriteLogs:
     Type: AWS::IAM::ManagedPolicy
@@ -642,11 +875,14 @@ Resources:
               - !If [IsZpro, !GetAtt ZproAgendar.Arn, !Ref AWS::NoValue]
               - !If [IsKlingo, !GetAtt KlingoAgendar.Arn, !Ref AWS::NoValue]
               - !If [IsClinicall, !GetAtt ClinicallAgendar.Arn, !Ref AWS::NoValue]
+              - !If [IsGoogle, !GetAtt GoogleAgendar.Arn, !Ref AWS::NoValue]
+              - !If [IsFeegow, !GetAtt FeegowAgendar.Arn, !Ref AWS::NoValue]
               - !GetAtt Consultar.Arn
               - !If [HasSelfService, !GetAtt Cancelar.Arn, !Ref AWS::NoValue]
               - !If [HasSelfService, !GetAtt Remarcar.Arn, !Ref AWS::NoValue]
               - !If [RegistersPatients, !GetAtt Cadastrar.Arn, !Ref AWS::NoValue]
               - !If [HasReminders, !GetAtt Confirmar.Arn, !Ref AWS::NoValue]
+              - !If [HasReception, !GetAtt Encaminhar.Arn, !Ref AWS::NoValue]
 
   ReadProviderToken:
     Type: AWS::IAM::ManagedPolicy
@@ -671,7 +907,7 @@ Resources:
 
   ReadStaffToken:
     Type: AWS::IAM::ManagedPolicy
-    Condition: HasReminders
+    Condition: HasStaffToken
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
@@ -706,6 +942,58 @@ Resources:
           - Effect: Allow
             Action: ["dynamodb:GetItem", "dynamodb:PutItem"]
             Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/agenda-${ClinicId}-ledger
+
+  # A function that only reads may count a wrong guess, and still cannot write a claim.
+  CountGuesses:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: LimitsGuesses
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:PutItem
+            Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/agenda-${ClinicId}-ledger
+            Condition:
+              ForAllValues:StringLike: { "dynamodb:LeadingKeys": ["guesses#*"] }
+
+  # To find the write that reception settles.
+  ScanLedger:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasReception
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:Scan
+            Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/agenda-${ClinicId}-ledger
+
+  # Items are sealed under a key that is derived from the ledger's.
+  FileItems:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasReception
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: secretsmanager:GetSecretValue
+            Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:agenda/${ClinicId}/ledger-key-??????
+          - Effect: Allow
+            Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:DeleteItem"]
+            Resource: !GetAtt ReceptionTable.Arn
+
+  ListItems:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasReception
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:Query
+            Resource: !GetAtt ReceptionTable.Arn
 
   # ---- Logs and alarms (docs/operations.md gives the action for each) ----
 
@@ -826,7 +1114,7 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmEmail, [!Ref AlarmTopic], !Ref AWS::NoValue]
 
-  # No router stands before this function to log that it was lost.
+  # No router stands before these two functions to log that one was lost.
   RemindersErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: HasReminders
@@ -844,6 +1132,23 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmEmail, [!Ref AlarmTopic], !Ref AWS::NoValue]
 
+  ReceptionErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasReception
+    Properties:
+      AlarmName: !Sub agenda-${ClinicId}-reception-error
+      AlarmDescription: !Sub "Reception's page crashed or timed out. Read the log group /agenda/${ClinicId}."
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{ Name: FunctionName, Value: !Ref Recepcao }]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmEmail, [!Ref AlarmTopic], !Ref AWS::NoValue]
+
 Outputs:
   McpUrl:
     Description: The endpoint for n8n's MCP Client
@@ -852,6 +1157,10 @@ Outputs:
     Condition: HasReminders
     Description: The day's list, for the reminders workflow
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reminders
+  ReceptionUrl:
+    Condition: HasReception
+    Description: Reception's page
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/recepcao
   ApiId:
     Description: The gateway's id
     Value: !Ref Api

@@ -11,7 +11,7 @@ use serde_norway::Value;
 use super::template::{Parameter, TEMPLATE, parameters};
 
 /// A working value for each parameter that some provider needs.
-const REQUIRED: [(&str, &str); 9] = [
+const REQUIRED: [(&str, &str); 10] = [
     ("ClinicId", "aurora"),
     ("ZproBaseUrl", "https://zpro.example.com"),
     ("ZproApiId", "a1"),
@@ -21,6 +21,7 @@ const REQUIRED: [(&str, &str); 9] = [
     ("ClinicallLogin", "agente"),
     ("ClinicallInsuranceId", "1"),
     ("ClinicallProcedureId", "2"),
+    ("GoogleCalendarId", "aurora@group.calendar.example.com"),
 ];
 
 type Values<'a> = BTreeMap<&'a str, &'a str>;

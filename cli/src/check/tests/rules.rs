@@ -52,12 +52,10 @@ impl Stack<'_> {
 #[test]
 fn every_combination_deploys_exactly_when_it_starts_and_with_the_functions_that_it_needs() {
     let (template, judges) = (&serde_norway::from_str::<Value>(TEMPLATE).unwrap(), Judges::new());
-    let switches = ["Provider", "KlingoFlow", "KlingoNewPatients", "SelfService", "Reminders", "ClinicProfile"];
-    let switches = switches.map(|name| (name, judges.parameter(name).choices()));
-    // A missing ZproApiId is right with a whole address, which a rule cannot look into.
-    let omissions = REQUIRED.iter().map(|(name, _)| *name).filter(|name| !["ClinicId", "ZproApiId"].contains(name));
-    let without = |omitted| Values::from_iter(REQUIRED.into_iter().filter(|(name, _)| *name != omitted));
-    let mut combinations = Vec::from_iter(omissions.chain(["nothing"]).map(without));
+    let switches = ["Provider", "KlingoFlow", "KlingoNewPatients", "FeegowNewPatients", "SelfService", "Reminders"];
+    let switches = switches.into_iter().chain(["Reception", "ClinicProfile"]);
+    let switches = Vec::from_iter(switches.map(|name| (name, judges.parameter(name).choices())));
+    let mut combinations = vec![Values::from(REQUIRED)];
     for (name, choices) in &switches {
         let mut longer = Vec::new();
         for values in &combinations {
@@ -65,6 +63,15 @@ fn every_combination_deploys_exactly_when_it_starts_and_with_the_functions_that_
                 .extend(choices.iter().map(|choice| values.clone().into_iter().chain([(*name, &**choice)]).collect()));
         }
         combinations = longer;
+    }
+    // A missing ZproApiId is right with a whole address, which a rule cannot look into.
+    let omissions = REQUIRED.iter().filter(|(name, _)| !["ClinicId", "ZproApiId"].contains(name));
+    let overlaps = ["", "seg 08:00-12:00"].map(|hours| vec![("ZproOverlaps", "allow"), ("ZproOpeningHours", hours)]);
+    for changes in omissions.map(|(name, _)| vec![(*name, "")]).chain(overlaps) {
+        for provider in &switches[0].1 {
+            let usual = REQUIRED.into_iter().chain([("Provider", &**provider), ("ClinicProfile", "on")]);
+            combinations.push(usual.chain(changes.clone()).collect());
+        }
     }
 
     let mut seen = BTreeSet::new();
@@ -76,5 +83,5 @@ fn every_combination_deploys_exactly_when_it_starts_and_with_the_functions_that_
             seen.extend(stack.functions());
         }
     }
-    assert_eq!(seen.len(), 9, "{seen:?}");
+    assert_eq!(seen.len(), 13, "{seen:?}");
 }
