@@ -24,3 +24,5 @@ pub enum Finding {
 }
 
 pub(crate) const NOTHING_TO_ASK_WITH: Finding = Finding::Skipped("nothing to ask with");
+/// A well-known sample, with valid check digits. Either answer to it shows that a look-up works.
+pub(crate) const SAMPLE_CPF: &str = "12345678909";

@@ -24,7 +24,7 @@ pub(crate) enum CatalogKind<'a> {
 }
 
 pub(crate) async fn catalog(system: &dyn ChartSystem, kind: CatalogKind<'_>) -> Result<Catalog, ToolError> {
-    system.catalog_cache().get(format!("{kind:?}"), system.scope().call.now(), system.read_catalog(kind)).await
+    system.catalog_cache().get(&format!("{kind:?}"), system.scope().call, system.read_catalog(kind)).await
 }
 
 pub(crate) async fn browse(system: &dyn ChartSystem, request: CatalogRequest) -> Result<Answer, ToolError> {

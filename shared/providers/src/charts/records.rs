@@ -50,6 +50,8 @@ pub(crate) enum RowState {
     Booked,
     Attended,
     Cancelled,
+    /// The old half of a move that made a new row.
+    Replaced,
 }
 
 impl Row {

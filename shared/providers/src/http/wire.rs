@@ -31,6 +31,10 @@ impl NumberOrText {
         self.get().map(str::to_owned)
     }
 
+    pub(crate) fn number(&self) -> Option<u64> {
+        self.get()?.parse().ok()
+    }
+
     /// In eleven digits. A number has lost its leading zeros, and zeros alone stand for no CPF.
     pub(crate) fn cpf(&self) -> Option<String> {
         let digits = String::from_iter(self.get()?.chars().filter(char::is_ascii_digit));

@@ -7,7 +7,7 @@ use super::{api::Klingo, settings::Flow};
 use crate::{
     Finding, TestPatient,
     charts::{Catalog, CatalogKind, SlotFilter, catalog, identify},
-    probe::NOTHING_TO_ASK_WITH,
+    probe::{NOTHING_TO_ASK_WITH, SAMPLE_CPF},
 };
 
 pub(super) const PROBES: &[(&str, Probe)] = &[
@@ -22,9 +22,6 @@ pub(super) const PROBES: &[(&str, Probe)] = &[
     ("Klingo day's list", Probe::DayList),
     ("Klingo identification and vouchers", Probe::Vouchers),
 ];
-
-/// A well-known sample, with valid check digits. Either answer shows that the route works.
-const SAMPLE_CPF: &str = "12345678909";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Probe {
