@@ -35,14 +35,19 @@ describe("the release archive, outside the checkout", () => {
       "clinica-aurora": await Simulator.start("zpro", "aurora"),
       "clinica-boreal": await Simulator.start("klingo", "boreal"),
       "clinica-cedro": await Simulator.start("clinicall", "cedro"),
-    };
-    const parameters = {
-      ...Object.fromEntries(Object.values(simulators).flatMap((simulator) => Object.entries(simulator.parameters))),
-      ZproBaseUrl: simulators["clinica-aurora"].wholeZproAddress,
+      "clinica-duna": await Simulator.start("google", "duna"),
+      "clinica-estrela": await Simulator.start("feegow", "estrela"),
     };
     let config = readFileSync(`${cwd}/samconfig.toml`, "utf8");
-    for (const [name, value] of Object.entries(parameters)) {
-      if (name !== "Provider") config = config.replace(new RegExp(`^${name} = .*`, "m"), `${name} = ${JSON.stringify(value)}`);
+    assert.deepEqual((await run("./agenda", ["check", "--list"], { env, cwd })).trim().split("\n"), Object.keys(simulators));
+    for (const [id, simulator] of Object.entries(simulators)) {
+      const wholeAddress = simulator.provider === "zpro" && { ZproBaseUrl: simulator.wholeZproAddress, ZproApiId: "" };
+      for (const [name, value] of Object.entries({ ...simulator.parameters, ...wholeAddress })) {
+        if (name === "Provider") continue;
+        config = config.replace(new RegExp(`^${name} = .*\n`, "m"), "");
+        config = config.replace(`ClinicId = "${id}"\n`, (line) => `${line}${name} = ${JSON.stringify(value)}\n`);
+      }
+      assert.ok(config.includes(simulator.url), `${id} must be on its simulator`);
     }
     assert.doesNotMatch(config, /https:/, "every provider must be a simulator");
     writeFileSync(`${cwd}/samconfig.toml`, config);
@@ -50,13 +55,15 @@ describe("the release archive, outside the checkout", () => {
 
     for (const [id, simulator] of Object.entries(simulators)) {
       const [clinic, day] = [new Clinic(id, simulator), freshDay()];
-      const profile = clinic.profileFile(simulator.provider === "zpro" ? SECOND_PROFILE : "[rules]\nhorizon_days = 365");
+      const profile = clinic.profileFile(simulator.isCalendar ? SECOND_PROFILE : "[rules]\nhorizon_days = 365");
       await run("./agenda", ["profile", "push", profile, "--clinic", id], { env, cwd });
       await run("./agenda", ["token", "set-provider", "--clinic", id], { env, cwd, input: simulator.token });
       await clinic.locate();
       await run("./agenda", ["doctor", "--clinic", id, "--url", clinic.url], { env, cwd });
       const { appointment } = await (await clinic.connect()).bookFirstSlot(day, simulator.patientArguments);
-      assert.deepEqual(await simulator.standing(day), [appointment?.id]);
+      const [booked, ...others] = await simulator.standing(day);
+      // The id of an event also says which calendar has it.
+      assert.ok(booked && others.length === 0 && (simulator.provider === "google" || appointment?.id === booked), id);
     }
   });
 });

@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
 import { clinicall } from "./support/clinics.ts";
-import { freshDay, patient } from "./support/simulator.ts";
+import { freshDay } from "./support/simulator.ts";
 
 const { simulator } = clinicall;
 
 describe("a stack on ClinicAll", () => {
   it("books a slot of its search once, however often it is asked", async () => {
-    const [agent, day] = [await clinicall.connect(`55${patient.phone}`), freshDay()];
+    const [agent, day] = [await clinicall.connect(simulator.sender), freshDay()];
     assert.deepEqual(agent.tools, ["agendar", "consultar_catalogo", "consultar_horarios"]);
     const { slots } = await agent.succeed("consultar_horarios", { startDate: day, endDate: day, specialty: "cardiologia" });
-    const booking = { ...slots?.[0], patientName: patient.name };
+    const booking = { ...slots?.[0], patientName: simulator.patient.name };
 
     const results = await Promise.all([1, 2, 3].map(() => agent.succeed("agendar", booking)));
     assert.equal(results.filter(({ duplicate }) => !duplicate).length, 1);

@@ -5,7 +5,7 @@ import { bothProviders, plain } from "./support/clinics.ts";
 import { Agent } from "./support/mcp.ts";
 import { env, killInstances } from "./support/ministack.ts";
 import { eventually, run } from "./support/processes.ts";
-import { freshDay, patient, PERSONAL_DATA } from "./support/simulator.ts";
+import { freshDay, PERSONAL_DATA } from "./support/simulator.ts";
 
 for (const clinic of bothProviders) {
   const { simulator } = clinic;
@@ -42,7 +42,7 @@ for (const clinic of bothProviders) {
     });
 
     it("holds no name, phone, CPF or birth date", async () => {
-      const [agent, day] = [await clinic.connect(`55${patient.phone}`), freshDay()];
+      const [agent, day] = [await clinic.connect(simulator.sender), freshDay()];
       const { appointment } = await agent.succeed("agendar", simulator.booking(day));
       const moved = await agent.succeed("remarcar", { appointmentId: appointment?.id, ...simulator.slot(day, "14:00") });
       await agent.succeed("cancelar", { appointmentId: moved.appointment?.id });

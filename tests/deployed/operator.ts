@@ -18,7 +18,8 @@ describe("agenda pending", () => {
   async function loseBooking(commit: boolean) {
     const [agent, day] = [await plain.connect(), freshDay()];
     await simulator.fail("create", { status: 504, commit, times: 1 });
-    for (const route of ["list", "show"]) await simulator.fail(route, { status: 503 });
+    // As on a server too old to have these routes, where a clinic with no hours books on the ledger alone.
+    for (const route of ["list", "show"]) await simulator.fail(route, { status: 404, body: "Not Found" });
     const { outcome, reference = "" } = await agent.fail("agendar", simulator.booking(day));
     assert.equal(outcome, "unknown");
     assert.equal((await agent.fail("agendar", simulator.booking(day))).code, "OUTCOME_UNKNOWN");

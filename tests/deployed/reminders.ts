@@ -6,7 +6,7 @@ import { practice, welcoming, zpro } from "./support/clinics.ts";
 import { pingStatus } from "./support/mcp.ts";
 import { killInstances, secrets } from "./support/ministack.ts";
 import { eventually } from "./support/processes.ts";
-import { nearDay, patient, PERSONAL_DATA } from "./support/simulator.ts";
+import { nearDay, PERSONAL_DATA } from "./support/simulator.ts";
 
 interface DayList {
   reminders?: { appointmentId: string; phone: string; confirmed: boolean }[];
@@ -33,15 +33,15 @@ for (const clinic of [practice, welcoming]) {
 
   describe(`reminders on ${simulator.provider}`, () => {
     it("list a patient, who confirms and then cancels", async () => {
-      const [agent, token] = [await clinic.connect(`55${patient.phone}`), await staffToken(clinic)];
+      const [agent, token] = [await clinic.connect(simulator.sender), await staffToken(clinic)];
       const listed = async () => (await dayList(clinic, token)).reminders?.map((entry) => [entry.appointmentId, entry.phone, entry.confirmed]);
       const appointmentId = (await agent.succeed("agendar", simulator.booking(nearDay()))).appointment?.id;
-      assert.deepEqual(await listed(), [[appointmentId, `55${patient.phone}`, false]]);
+      assert.deepEqual(await listed(), [[appointmentId, simulator.sender, false]]);
 
       assert.equal((await (await clinic.connect("5521965430022")).fail("confirmar", { appointmentId })).code, "NOT_FOUND");
       assert.equal((await agent.succeed("confirmar", { appointmentId })).duplicate, false);
       assert.equal((await agent.succeed("confirmar", { appointmentId })).duplicate, true);
-      assert.deepEqual(await listed(), [[appointmentId, `55${patient.phone}`, true]]);
+      assert.deepEqual(await listed(), [[appointmentId, simulator.sender, true]]);
 
       await agent.succeed("cancelar", { appointmentId });
       assert.equal((await agent.fail("confirmar", { appointmentId })).code, "NOT_FOUND");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
 import { bothProviders, plain, zpro } from "./support/clinics.ts";
-import { freshDay, patient } from "./support/simulator.ts";
+import { freshDay } from "./support/simulator.ts";
 
 for (const clinic of bothProviders) {
   const { simulator } = clinic;
@@ -22,7 +22,7 @@ for (const clinic of bothProviders) {
     });
 
     it("lets a patient book, list, move and cancel", async () => {
-      const [agent, day] = [await clinic.connect(`55${patient.phone}`), freshDay()];
+      const [agent, day] = [await clinic.connect(simulator.sender), freshDay()];
       const listed = async () => {
         const { appointments = [] } = await agent.succeed("consultar_agendamentos", {});
         return appointments.filter(({ startAt }) => startAt.startsWith(day)).map(({ id, startAt }) => [id, startAt]);
@@ -44,7 +44,7 @@ for (const clinic of bothProviders) {
       const [sender, other, day] = [await clinic.connect(undefined, "web:7f3a"), await clinic.connect(undefined, "web:9c1e"), freshDay()];
       const appointmentId = (await sender.succeed("agendar", simulator.booking(day))).appointment?.id;
       // Klingo opens a chart only by its phone.
-      const patientPhone = simulator.provider === "klingo" ? patient.phone : undefined;
+      const patientPhone = simulator.provider === "klingo" ? simulator.patient.phone : undefined;
       const { appointments } = await sender.succeed("consultar_agendamentos", { patientPhone });
       assert.deepEqual(appointments?.map(({ id }) => id), [appointmentId]);
 
@@ -59,7 +59,7 @@ for (const clinic of bothProviders) {
       const [anonymous, stranger, day] = [await clinic.connect(), await clinic.connect("5521965430022"), freshDay()];
       const appointmentId = (await anonymous.succeed("agendar", simulator.booking(day))).appointment?.id;
       assert.equal((await stranger.fail("cancelar", { appointmentId })).code, "NOT_FOUND");
-      assert.equal((await anonymous.fail("cancelar", { appointmentId, patientPhone: patient.phone })).code, "FORBIDDEN");
+      assert.equal((await anonymous.fail("cancelar", { appointmentId, patientPhone: simulator.patient.phone })).code, "FORBIDDEN");
       assert.deepEqual(await simulator.standing(day), [appointmentId]);
     });
   });

@@ -12,14 +12,26 @@ export const patient = {
   cpf: "27461809369",
 };
 
+/** Her namesake, with another phone and CPF for each number. */
+function namesake(number: number): typeof patient {
+  let cpf = `274618${String(100 + number)}`;
+  while (cpf.length < 11) {
+    const sum = Array.from(cpf).reduce((total, digit, index) => total + Number(digit) * (cpf.length + 1 - index), 0);
+    cpf += String(((sum * 10) % 11) % 10);
+  }
+  return { ...patient, phone: `1197654${String(1000 + number)}`, cpf };
+}
+
 /** Unknown to the simulated Klingo. */
 export const newcomer = { name: "Lívia Simulada Prates", phone: "31943210055", birthDate: "1993-04-21", cpf: "73820451617" };
 
 /** Any telling part of their data, in the spellings that it could be stored in. */
 export const PERSONAL_DATA =
-  /marina|tavares|76540011|27461809369|274\.618|1986-02-17|17\/02\/1986|l[ií]via|prates|43210055|73820451617|1993-04-21/i;
+  /marina|tavares|97654[01]\d{3}|274618\d{5}|274\.618|1986-02-17|17\/02\/1986|l[ií]via|prates|43210055|73820451617|1993-04-21/i;
 
-export type Provider = "zpro" | "klingo" | "clinicall";
+export type Provider = "zpro" | "klingo" | "clinicall" | "google" | "feegow";
+
+const FEEGOW_CANCELLED = [11, 16, 22];
 
 interface Fault {
   status?: number;
@@ -31,7 +43,9 @@ interface Fault {
 }
 
 interface Agenda {
-  appointments?: { id: number; startAt: string; status: string }[];
+  /** Z-PRO's have `startAt` and `status`, and Feegow's `start` and `statusId`. */
+  appointments?: { id: number; startAt?: string; status?: string; start?: string; statusId?: number }[];
+  events?: { id: string; status: string; summary?: string; start?: { dateTime?: string } }[];
   vouchers?: { id: number; slotId: string; cancelled: boolean; account: string }[];
   rows?: { id: number; date: string; cancelled: boolean }[];
   preRegistrations?: { id: number }[];
@@ -43,6 +57,9 @@ export class Simulator {
   readonly url: string;
   /** The environment variables that reach it, its token among them. */
   readonly settings: Record<string, string>;
+  /** Another after each test that books, so that no test meets the cap or the question through an earlier one. */
+  patient = patient;
+  private namesakes = 0;
 
   private constructor(provider: Provider, announcement: string) {
     this.provider = provider;
@@ -62,8 +79,8 @@ export class Simulator {
   }
 
   get token(): string {
-    const { ZPRO_API_TOKEN, KLINGO_APP_TOKEN, CLINICALL_PASSWORD } = this.settings;
-    return ZPRO_API_TOKEN ?? KLINGO_APP_TOKEN ?? CLINICALL_PASSWORD ?? assert.fail("no token announced");
+    const variables = ["ZPRO_API_TOKEN", "KLINGO_APP_TOKEN", "CLINICALL_PASSWORD", "GOOGLE_SERVICE_ACCOUNT", "FEEGOW_TOKEN"];
+    return variables.map((name) => this.settings[name]).find(Boolean) ?? assert.fail("no token announced");
   }
 
   /** The stack parameters that reach it: `ZPRO_API_ID` gives `ZproApiId`. */
@@ -78,21 +95,30 @@ export class Simulator {
   }
 
   get bookingRoute(): string {
-    return this.provider === "zpro" ? "create" : "book";
+    return { zpro: "create", google: "insert", klingo: "book", clinicall: "book", feegow: "book" }[this.provider];
+  }
+
+  get isCalendar(): boolean {
+    return this.provider === "zpro" || this.provider === "google";
+  }
+
+  /** The patient's phone, as a channel names its sender. */
+  get sender(): string {
+    return `55${this.patient.phone}`;
   }
 
   /** The arguments that name a time. Every clinic is open at 09:00 and 14:00 on weekdays. */
   slot(day: string, time = "09:00"): object {
-    assert.notEqual(this.provider, "clinicall", "only a search gives its slots");
-    return this.provider === "zpro"
+    assert.ok(this.isCalendar || this.provider === "klingo", "only a search gives its slots");
+    return this.isCalendar
       ? { startAt: `${day} ${time}` }
       : { slotId: `${day}|321|20|1|${time}`, specialtyId: "6201" };
   }
 
   /** The arguments of `agendar` that name the patient, with all the personal data that it takes. */
   get patientArguments(): object {
-    const { name, phone, birthDate, cpf } = patient;
-    return this.provider === "zpro"
+    const { name, phone, birthDate, cpf } = this.patient;
+    return this.isCalendar
       ? { patient: { name, phone, document: cpf } }
       : { patientName: name, patientPhone: phone, patientBirthDate: birthDate, patientDocument: cpf };
   }
@@ -103,9 +129,11 @@ export class Simulator {
 
   /** The ids of the day's uncancelled appointments, from the clinic's own records. */
   async standing(day: string): Promise<string[]> {
-    const { appointments = [], vouchers = [], rows = [] } = await this.agenda();
+    const { appointments = [], vouchers = [], rows = [], events = [] } = await this.agenda();
     return [
-      ...appointments.filter(({ startAt, status }) => startAt.startsWith(day) && status !== "cancelled"),
+      ...appointments.filter(({ startAt, status }) => startAt?.startsWith(day) && status !== "cancelled"),
+      ...appointments.filter(({ start, statusId = 0 }) => start?.startsWith(day) && !FEEGOW_CANCELLED.includes(statusId)),
+      ...events.filter(({ start, status }) => start?.dateTime?.startsWith(day) && status !== "cancelled"),
       ...vouchers.filter(({ slotId, cancelled }) => slotId.startsWith(day) && !cancelled),
       ...rows.filter(({ date, cancelled }) => date === day && !cancelled),
     ].map(({ id }) => String(id));
@@ -130,10 +158,17 @@ export class Simulator {
 
   async reset(): Promise<void> {
     await this.heal();
+    if (this.bookingRoute in (await this.counts())) await this.changePatient();
     await this.control("DELETE", "requests");
   }
 
-  private async control(method: string, path: string, body?: Fault): Promise<Response> {
+  private async changePatient(): Promise<void> {
+    this.namesakes += 1;
+    this.patient = namesake(this.namesakes);
+    if (!this.isCalendar) await this.control("POST", "staff/add_patient", { id: 9000 + this.namesakes, ...this.patient });
+  }
+
+  private async control(method: string, path: string, body?: object): Promise<Response> {
     const headers = { "content-type": "application/json" };
     const response = await fetch(`${this.url}/_sim/${path}`, { method, headers, body: body && JSON.stringify(body) });
     assert.ok(response.ok, `${method} /_sim/${path} gave ${String(response.status)}`);

@@ -50,7 +50,13 @@ async fn bookings_are_not_sent_again<C: Clinic + Default>(provider: &str, blind:
     for sender in SENDERS {
         let booked = Upgraded::<C>::from(&format!("{provider} booked by {sender}")).await;
         blind(&booked.rig);
-        booked.scene.assert_duplicate(booked.repeat().await);
+        match sender {
+            "nobody" => booked.scene.assert_brief_duplicate(booked.repeat().await),
+            // On ClinicAll the release gave a slotId in the first answer only.
+            _ => booked
+                .scene
+                .assert_duplicate_in(booked.repeat().await, |field| (provider, field) != ("clinicall", "slotId")),
+        }
 
         let unknown = Upgraded::<C>::from(&format!("{provider} unknown by {sender}")).await;
         unknown.scene.assert_still_unknown(unknown.repeat().await);

@@ -47,6 +47,13 @@ fn writes(rig: &Rig<Klingo>) -> u64 {
     ["hold", "book", "cancel"].iter().map(|route| rig.provider.count(route)).sum()
 }
 
+/// A booking that the ledger still held would be a duplicate, or an error with its reference.
+async fn assert_is_not_known_while_blind(rig: &Rig<Klingo>) {
+    rig.blind();
+    assert_eq!(rig.ask("agendar", booking("08:30")).await.refused("KLINGO_API_ERROR").get("reference"), None);
+    rig.provider.heal();
+}
+
 #[tokio::test]
 async fn a_booking_is_a_duplicate_whether_or_not_the_vouchers_can_be_read() {
     let scene = Scene::load("klingo booked").await;
@@ -54,7 +61,7 @@ async fn a_booking_is_a_duplicate_whether_or_not_the_vouchers_can_be_read() {
     add_voucher(&rig, BOOKED, "08:30");
     rig.blind();
     scene.assert_duplicate(rig.ask("agendar", booking("08:30")).await);
-    scene.assert_duplicate(rig.call("agendar", booking("08:30")).await);
+    scene.assert_brief_duplicate(rig.call("agendar", booking("08:30")).await);
     rig.provider.heal();
     scene.assert_duplicate(rig.ask("agendar", booking("08:30")).await);
     assert_eq!(writes(&rig), 0);
@@ -66,7 +73,7 @@ async fn a_booking_that_is_cancelled_can_be_booked_again() {
     let rig = clinic(&scene).await;
     add_voucher(&rig, BOOKED, "08:30");
     assert_eq!(rig.ask("cancelar", cancel()).await.written()["status"], "cancelled");
-    rig.blind();
+    assert_is_not_known_while_blind(&rig).await;
     assert_ne!(id_of(&rig.ask("agendar", booking("08:30")).await.written()), BOOKED);
     assert_eq!(rig.standing(), [(MARINA.id, slot_at("08:30"))]);
 }
@@ -81,7 +88,8 @@ async fn a_move_is_a_duplicate_at_its_new_time_and_has_freed_the_old_one() {
     rig.blind();
     scene.assert_duplicate(rig.ask("agendar", booking("15:00")).await);
     assert_eq!(writes(&rig), 0);
-    rig.ask("agendar", booking("08:30")).await.written();
+    assert_is_not_known_while_blind(&rig).await;
+    rig.ask("agendar", with(booking("08:30"), json!({"additional": true}))).await.written();
 }
 
 #[tokio::test]

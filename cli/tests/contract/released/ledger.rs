@@ -57,9 +57,20 @@ impl Scene {
     /// The answer is a duplicate that tells all that the release told of the appointment.
     #[track_caller]
     pub(super) fn assert_duplicate(&self, answer: Answer) {
+        self.assert_duplicate_in(answer, |_| true);
+    }
+
+    /// The same, as a call with no sender is told it.
+    #[track_caller]
+    pub(super) fn assert_brief_duplicate(&self, answer: Answer) {
+        self.assert_duplicate_in(answer, |field| ["id", "status", "startAt", "endAt", "when"].contains(&field));
+    }
+
+    #[track_caller]
+    pub(super) fn assert_duplicate_in(&self, answer: Answer, is_told: impl Fn(&str) -> bool) {
         let result = answer.success();
         assert_eq!((&result["duplicate"], &result["mappingPending"]), (&json!(true), &self.answer["mappingPending"]));
-        for (name, value) in self.answer["appointment"].as_object().unwrap() {
+        for (name, value) in fields(&self.answer["appointment"]).filter(|(name, _)| is_told(name)) {
             assert_eq!(&result["appointment"][name], value, "{name} in {result}");
         }
     }

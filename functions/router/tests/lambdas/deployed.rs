@@ -55,7 +55,7 @@ impl Stack {
 }
 
 #[tokio::test]
-async fn when_warm_a_handshake_makes_no_call_and_a_booking_makes_five() {
+async fn when_warm_a_handshake_makes_no_call_and_a_booking_makes_six() {
     let stack = Stack::deploy().await;
     stack.book("08:00").await;
     assert_eq!(stack.aws.take_calls().iter().filter(|call| *call == "GetSecretValue").count(), 3);
@@ -66,9 +66,10 @@ async fn when_warm_a_handshake_makes_no_call_and_a_booking_makes_five() {
     }
     assert_eq!(stack.aws.take_calls(), [""; 0]);
 
-    assert_eq!(stack.book("09:00").await["duplicate"], false);
+    let another = json!({"startAt": "2099-03-02 09:00", "patient": {"name": "Bento Teste", "phone": "11912340002"}});
+    assert_eq!(stack.call("agendar", another).await["duplicate"], false);
     assert_eq!(stack.aws.take_calls(), [INVOKE, "TransactGetItems", "TransactWriteItems", "TransactWriteItems"]);
-    assert_eq!(stack.zpro.counts(), [("create", 1)].into());
+    assert_eq!(stack.zpro.counts(), [("create", 1), ("list", 1)].into());
 }
 
 #[tokio::test]
