@@ -1,6 +1,7 @@
 //! The simulated providers behind one face.
 
 mod clinicall;
+mod google;
 mod klingo;
 mod practice;
 mod setup;
@@ -118,6 +119,11 @@ pub(crate) trait Clinic: Send {
         text.parse().unwrap()
     }
 
+    /// Whether staff can give an appointment to another professional as they move it.
+    fn moves_between_chairs(&self) -> bool {
+        false
+    }
+
     /// Whether a row that we made shows which of our writes made it.
     fn shows_our_reference(&self) -> bool {
         false
@@ -153,6 +159,7 @@ pub(crate) fn draw(setup: &Setup, rng: &mut Rng) -> Box<dyn Clinic> {
         Provider::Zpro => Box::new(zpro::draw(setup, rng)),
         Provider::Klingo => Box::new(klingo::draw(rng)),
         Provider::Clinicall => Box::new(clinicall::draw(rng)),
+        Provider::Google => Box::new(google::draw(setup, rng)),
         _ => unreachable!(),
     }
 }
@@ -161,7 +168,7 @@ impl Provider {
     /// Each comes as often as it has cases to show.
     pub(crate) fn of_seed(seed: u64) -> Self {
         use Provider::*;
-        let turns = [Zpro, Klingo, Zpro, Clinicall, Zpro, Klingo, Zpro, Klingo, Zpro];
+        let turns = [Zpro, Klingo, Google, Clinicall, Zpro, Klingo, Zpro, Google, Zpro];
         turns[seed as usize % turns.len()]
     }
 
