@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use agenda_domain::{
-    Tool,
-    ledger::{Action, Resolution, pending, resolve},
-};
+use agenda_domain::ledger::{Action, Resolution, pending, resolve};
 use fastrand::Rng;
 use jiff::SignedDuration;
 use serde_json::Value;
@@ -19,6 +16,7 @@ use crate::{
     people::Who,
     report::Promise::{AllWorksOnceFaultsEnd, NoHoldIsLeft},
     stage::Stage,
+    tool::Tool,
     world::Call,
 };
 

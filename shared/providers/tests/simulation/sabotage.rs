@@ -1,7 +1,7 @@
 //! Flaws put in on purpose, from outside the product, to show that the simulation notices them.
 
 use agenda_domain::{
-    Context, Tool,
+    Context,
     ledger::{Action, Kind, Record, State},
 };
 use agenda_providers::Reply;
@@ -17,6 +17,7 @@ use crate::{
     people::{Sender, are_alike},
     report::{Promise, Report},
     schedule,
+    tool::Tool,
     world::World,
     writing::Pen,
 };

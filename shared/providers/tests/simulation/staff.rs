@@ -30,7 +30,9 @@ impl World {
                     3 | 4 => Act::Cancel(id),
                     5 => Act::Remove(id),
                     6 | 7 if row.chart.is_some() => Act::Move(id, spot),
-                    6 if self.clinic.moves_between_chairs() => Act::Move(id, Spot { minutes: row.spot.minutes, chair: spot.chair.or(row.spot.chair), ..spot }),
+                    6 if self.clinic.moves_between_chairs() => {
+                        Act::Move(id, Spot { minutes: row.spot.minutes, chair: spot.chair.or(row.spot.chair), ..spot })
+                    }
                     6 | 7 => Act::Move(id, Spot { start: spot.start, ..row.spot }),
                     8 | 9 => rewrite(typed(person, rng)),
                     10 => rewrite(Holder { phone: Some(from.person.phone), ..from }),
