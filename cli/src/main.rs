@@ -8,6 +8,8 @@ mod local;
 mod operator;
 mod report;
 mod serve;
+#[cfg_attr(not(test), expect(dead_code))]
+mod workflows;
 
 use std::process::ExitCode;
 
