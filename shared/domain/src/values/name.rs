@@ -65,10 +65,6 @@ impl Name {
         fold(&self.typed).split(' ').filter(|word| !PARTICLES.contains(word)).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn first_name(&self) -> &str {
-        self.bare.split(' ').next().unwrap_or_default()
-    }
-
     pub fn has_a_surname(&self) -> bool {
         self.spelling.0.len() > 1
     }

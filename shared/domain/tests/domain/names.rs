@@ -8,7 +8,7 @@ fn likeness(one: &str, other: &str) -> Likeness {
     Name::parse(one).unwrap().likeness(&Name::parse(other).unwrap())
 }
 
-fn verdict(one: &str, other: &str) -> &'static str {
+pub(crate) fn verdict(one: &str, other: &str) -> &'static str {
     match likeness(one, other) {
         names if names.is_equal() => "equal",
         names if names.is_alike() => "alike",

@@ -1,17 +1,10 @@
 use agenda_domain::values::{Name, Phone, Proof, greetings, unescape};
 use proptest::{prelude::*, sample::select};
 
+use crate::names::verdict;
+
 fn name(text: &str) -> Name {
     Name::parse(text).unwrap()
-}
-
-fn verdict(one: &str, other: &str) -> &'static str {
-    match name(one).likeness(&name(other)) {
-        names if names.is_equal() => "equal",
-        names if names.is_alike() => "alike",
-        names if names.conflicts(Proof::None) => "conflict",
-        _ => "neither",
-    }
 }
 
 #[test]
