@@ -19,6 +19,7 @@ use crate::{
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MILLISECOND: SignedDuration = SignedDuration::from_millis(1);
+const SECOND: SignedDuration = SignedDuration::from_secs(1);
 const ROWS_SHOWN: usize = 10;
 const CUTS_BOUNDS: &str = "this server cuts startFrom or startTo to a date, so a booking does not see that its time is \
     taken, and doubles it; ask for a newer Z-PRO before you go live";
@@ -39,7 +40,7 @@ impl Zpro<'_> {
         };
         let at_its_start = self.page(Asked::all(&(row.start..=row.start)), 1, self.page_size()).await?.rows;
         let just_after =
-            self.page(Asked::all(&(row.start + MILLISECOND..=row.start + DAY)), 1, self.page_size()).await?.rows;
+            self.page(Asked::all(&(row.start + SECOND..=row.start + DAY)), 1, self.page_size()).await?.rows;
         if at_its_start.iter().all(|other| other.start != row.start)
             || just_after.iter().any(|other| other.start <= row.start)
         {
