@@ -66,6 +66,7 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
         _ => chat,
     };
     let plan = [None, None, Some(ACTIVE_PLAN), Some(SELF_PAY_PLAN)][rng.usize(..4)];
+    let plan = plan.filter(|_| setup.provider == Provider::Klingo);
     reword(Ask { sender, plan, additional: one_in(rng, 4), ..ask }, rng)
 }
 

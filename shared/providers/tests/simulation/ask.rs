@@ -81,6 +81,11 @@ impl Ask {
             || self.gives_name && (self.gives_birth_date || self.cpf.is_some())
     }
 
+    /// A move that names none keeps its length.
+    pub(crate) fn names_a_service(&self) -> bool {
+        self.style.is_multiple_of(4)
+    }
+
     pub(crate) fn mention(&self) -> Mention {
         Mention { name: self.name, phone: self.phone(), sender: self.sender }
     }

@@ -28,6 +28,8 @@ pub(crate) struct Entry {
     pub placed_as: Holder,
     /// Staff moved it before that.
     pub moved_before_it_was_recorded: bool,
+    /// A move by staff gave it a new id.
+    pub has_an_id_from_staff: bool,
     /// Staff have at some time given it a name that is not alike to that one.
     pub was_renamed: bool,
     /// Or another phone and a name that is not equal, or they gave it to somebody else.
@@ -46,6 +48,7 @@ impl Entry {
             staff_version: 0,
             edited_before_it_was_recorded: false,
             moved_before_it_was_recorded: false,
+            has_an_id_from_staff: false,
             placed_as: holder,
             was_renamed: false,
             was_given_away: false,

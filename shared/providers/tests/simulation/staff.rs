@@ -77,6 +77,11 @@ impl World {
         self.record(rewritten, |world, old, new| match act {
             Act::Rewrite { to, .. } if rewritten.is_some() => world.as_edited(old, Entry { holder: to, ..new }),
             Act::Book(holder, _) => world.as_edited(None, Entry::new(new.row, new.row.chart.unwrap_or(holder))),
+            // The system gave it another id.
+            Act::Move(id, _) if old.is_none() => {
+                let moved = world.agenda().iter().find(|entry| entry.row.id == id).unwrap();
+                world.as_edited(None, Entry { row: new.row, has_an_id_from_staff: true, ..*moved })
+            }
             _ => world.as_edited(old, new),
         });
         if self.version() > version || matches!(act, Act::Complete(_)) {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use agenda_domain::{
-    Call, ToolRequest,
+    Call, Secret, ToolRequest,
     ledger::{Ledger, Store},
 };
 use agenda_providers::Tools;
@@ -19,6 +19,7 @@ use crate::{
     faults::{CALL, Chaos},
     report::Promise,
     support::{only_these_settings, secret},
+    tool::Tool,
     world::World,
 };
 
@@ -39,8 +40,8 @@ impl Stage {
         let chaos = Arc::new(Chaos { world: Arc::new(Mutex::new(world)), store: Arc::default() });
         let processes = [offer.clone(), offer].map(|offer| {
             let ledger = Ledger::new(chaos.clone(), secret("ledger-key"), offer.settings.settle);
-            Tools::new(offer, chaos.clone(), secret(&token), ledger)
-                .with_profile(profile.clone().map(SecretString::from))
+            let token = Secret::parsed_by(offer.vendor.parse_token, "token", SecretString::from(&*token));
+            Tools::new(offer, chaos.clone(), token, ledger).with_profile(profile.clone().map(SecretString::from))
         });
         Self { chaos, processes }
     }
@@ -56,9 +57,12 @@ impl Stage {
             let ask = world.begin(ask);
             let (sent, context) = world.sabotage.tamper_with_call(ask);
             let mut arguments = sent.arguments(world.sabotage.pen(ask.style));
-            arguments["appointmentId"] = world.clinic.id_text(ask.id).into();
+            arguments["appointmentId"] = world.clinic.id_text(ask.id, ask.style.is_multiple_of(3)).into();
             let Value::Object(spot) = world.clinic.arguments_for(ask.spot) else { unreachable!() };
             arguments.as_object_mut().unwrap().extend(spot);
+            if ask.tool == Tool::Remarcar && !ask.names_a_service() {
+                arguments["service"] = Value::Null;
+            }
             (ask, ToolRequest { tool: ask.tool.name().to_owned(), arguments, context }, world.now())
         };
         let (crashed, began) = (Arc::new(Notify::new()), Instant::now());

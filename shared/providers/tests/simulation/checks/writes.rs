@@ -97,7 +97,13 @@ impl World {
         if !old.stands() || self.standing().count() != stood || new.holder.person != old.holder.person {
             self.breach(AMoveLeavesOneAppointment, ask, old, self.overwrote_staff(ask, old));
         }
-        self.require(new.row.spot.minutes == old.row.spot.minutes, AWriteIsWhatWasAskedFor, ask, new);
+        let is_the_new_services = ask.names_a_service() && new.row.spot.minutes == ask.spot.minutes;
+        self.require(
+            new.row.spot.minutes == old.row.spot.minutes || is_the_new_services,
+            AWriteIsWhatWasAskedFor,
+            ask,
+            new,
+        );
         let has_plans = new.row.chart.is_some();
         if has_plans && new.row.plan != ask.plan.or(old.row.plan) {
             self.breach(AMoveKeepsThePlan, ask, old, self.loses_its_plan(old));

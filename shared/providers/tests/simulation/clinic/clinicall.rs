@@ -69,7 +69,7 @@ impl Clinic for ClinicallClinic {
 
     fn arguments_for(&self, spot: Spot) -> Value {
         let slot = format!("{}|{}|{}", row_at(spot), minute(spot.start.into()), DOCTORS[spot.chair.unwrap()]);
-        json!({"slotId": slot, "planId": null})
+        json!({"slotId": slot})
     }
 
     fn answer(&mut self, request: &Request<Vec<u8>>, now: Timestamp) -> Response<Vec<u8>> {

@@ -161,9 +161,10 @@ impl Clinic for GoogleClinic {
         Box::new(self.clone())
     }
 
-    fn id_text(&self, id: u64) -> String {
+    fn id_text(&self, id: u64, as_it_was: bool) -> String {
         let event_id = self.event_id(id).unwrap_or("nenhum");
-        let calendar = self.agenda.event(event_id).map_or(CALENDAR_ID, |event| &event.calendar);
+        let first = self.agenda.events().find(|event| event.id == event_id).filter(|_| as_it_was);
+        let calendar = first.or(self.agenda.event(event_id)).map_or(CALENDAR_ID, |event| &event.calendar);
         format!("{}-{event_id}", hex::encode(&Sha256::digest(calendar)[..4]))
     }
 

@@ -1,6 +1,7 @@
 //! The simulated providers behind one face.
 
 mod clinicall;
+mod feegow;
 mod google;
 mod klingo;
 mod practice;
@@ -29,7 +30,6 @@ pub(crate) enum Provider {
     Klingo,
     Clinicall,
     Google,
-    #[expect(dead_code, reason = "its provider is not built yet")]
     Feegow,
 }
 
@@ -110,8 +110,8 @@ pub(crate) trait Clinic: Send {
 
     fn fork(&self) -> Box<dyn Clinic>;
 
-    /// The row's id as the tools give it.
-    fn id_text(&self, id: u64) -> String {
+    /// The row's id as the tools give it now, or as they did when it was made.
+    fn id_text(&self, id: u64, _as_it_was: bool) -> String {
         id.to_string()
     }
 
@@ -160,7 +160,7 @@ pub(crate) fn draw(setup: &Setup, rng: &mut Rng) -> Box<dyn Clinic> {
         Provider::Klingo => Box::new(klingo::draw(rng)),
         Provider::Clinicall => Box::new(clinicall::draw(rng)),
         Provider::Google => Box::new(google::draw(setup, rng)),
-        _ => unreachable!(),
+        Provider::Feegow => Box::new(feegow::draw(rng)),
     }
 }
 
@@ -168,7 +168,7 @@ impl Provider {
     /// Each comes as often as it has cases to show.
     pub(crate) fn of_seed(seed: u64) -> Self {
         use Provider::*;
-        let turns = [Zpro, Klingo, Google, Clinicall, Zpro, Klingo, Zpro, Google, Zpro];
+        let turns = [Zpro, Klingo, Google, Feegow, Zpro, Clinicall, Zpro, Klingo, Google, Feegow];
         turns[seed as usize % turns.len()]
     }
 

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use agenda_domain::ledger::{Key, Record, Replacement, Scan, Store, StoreError};
+use agenda_domain::ledger::{GUESSES_PREFIX, Key, Record, Replacement, Scan, Store, StoreError};
 use async_trait::async_trait;
 use jiff::Timestamp;
 use tokio::time::Instant;
@@ -54,10 +54,12 @@ impl Store for Chaos {
     }
 
     async fn write(&self, replacements: &[Replacement], now: Timestamp) -> Result<bool, StoreError> {
-        for claim in replacements.iter().flat_map(|replacement| &replacement.record.claims) {
+        for Replacement { key, record, .. } in replacements {
             let mut world = self.world();
-            let maker = *world.claims.entry(claim.owner.clone()).or_insert_with(this_call);
-            world.calls[maker].made_a_claim = true;
+            for claim in &record.claims {
+                let maker = *world.claims.entry(claim.owner.clone()).or_insert_with(this_call);
+                world.calls[maker].made_a_claim |= !key.as_str().starts_with(GUESSES_PREFIX);
+            }
         }
         self.pause(LONGEST_DELAY_MS).await;
         if self.is_down() {

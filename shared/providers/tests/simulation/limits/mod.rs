@@ -32,6 +32,7 @@ pub(crate) enum Limit {
     SearchLags,
     OtherVisitsAreNotListed,
     EditedBeforeItWasFound,
+    MovedToANewId,
     StaffReuseARow,
     RewrittenByStaff,
     LostReplyFindsAnothersRow,
@@ -86,6 +87,7 @@ impl World {
     /// Why the ledger may not know this appointment as the booking that made it.
     pub(crate) fn is_lost_to_the_ledger(&self, entry: &Entry) -> Option<Limit> {
         None.or(self.was_edited_out_of_sight(entry).then_some(EditedBeforeItWasFound))
+            .or((entry.has_an_id_from_staff && !self.clinic.shows_our_reference()).then_some(MovedToANewId))
             .or(entry.was_given_away.then_some(RewrittenByStaff))
             .or_else(|| self.lost_its_claim(&entry.booking?))
             .or_else(|| {
