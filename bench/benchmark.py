@@ -3,18 +3,35 @@
 import os
 import re
 import sys
+import time
 from pathlib import Path
 
 import busy
+import clinics
 import cold
 import crowds
 import dense
+import google_calendar
 import guards
 import memory
+import reception
+import report
 import scaling
 import warm
 
-PARTS = {part.__name__: part.run for part in (cold, memory, warm, busy, crowds, scaling, dense, guards)}
+PARTS = {
+    "cold": cold.run,
+    "memory": memory.run,
+    "warm": warm.run,
+    "busy": busy.run,
+    "google": google_calendar.run,
+    "crowds": crowds.run,
+    "clinics": clinics.run,
+    "reception": reception.run,
+    "scaling": scaling.run,
+    "dense": dense.run,
+    "guards": guards.run,
+}
 
 
 def main() -> None:
@@ -26,7 +43,12 @@ def main() -> None:
     processor = model[1] if model else os.uname().machine
     print(f"{processor}, {os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} at the start.")
     for name in chosen:
-        PARTS[name]()
+        started = time.perf_counter()
+        with report.going_on(name):
+            PARTS[name]()
+        print(f"{name} took {time.perf_counter() - started:.0f} s", file=sys.stderr)
+    if report.failures:
+        sys.exit(f"Not measured: {', '.join(report.failures)}")
 
 
 if __name__ == "__main__":

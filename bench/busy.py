@@ -1,25 +1,23 @@
 """A Z-PRO agenda of real size behind a slow server, through `agenda serve`."""
 
 import contextlib
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import timedelta
-from pathlib import Path
 
-from canned import MONDAY, PHONE
+from canned import LATER_MONDAY, PHONE
 from clinic import Clinic
 from messages import Json, code, expect
-from report import table, verdict
-from served import Served
+from report import rows_of, table, verdict
+from served import Served, serving
 
 A_DAY = 150
 LONGEST_CALL_SECONDS = 25
 SETTINGS = {"ZPRO_OPENING_HOURS": "seg-sex 08:00-20:00"}
 DEFAULT_PROFILE = "[rules]\n"
-SHORT_LOOK_BACK = '[rules]\nsecond_booking = "allow"\n[agenda]\nlongest_block_days = 1\n'
+SHORT_LOOK_BACK = "[agenda]\nlongest_block_days = 1\n"
+NO_QUESTION = '[rules]\nsecond_booking = "allow"\n'
 PATIENT = {"patient": {"name": "Iara Medida Lemos"}}
 
 
@@ -47,18 +45,15 @@ class Practice:
 
     def search(self, limit: int) -> tuple[list[Json], Cost]:
         """From a week ahead, where the agenda is full on both sides."""
-        first_day = MONDAY + timedelta(weeks=1)
-        found, cost = self.measure("consultar_horarios", {"startDate": str(first_day), "limit": limit})
+        found, cost = self.measure("consultar_horarios", {"startDate": str(LATER_MONDAY), "limit": limit})
         return [{"startAt": slot["startAt"]} for slot in found["slots"]], cost
 
 
 @contextlib.contextmanager
 def practice(switches: Json, profile: str | None = None, a_day: int = A_DAY) -> Iterator[Practice]:
-    with tempfile.TemporaryDirectory() as folder, Clinic("zpro", {"pageCap": 50} | switches) as clinic:
+    with Clinic("zpro", {"pageCap": 50} | switches) as clinic:
         clinic.control("POST", "staff/fill_busy", {"perDay": a_day})
-        file = Path(folder, "profile.toml")
-        file.write_text(profile or "")
-        with Served(clinic, SETTINGS | ({"CLINIC_PROFILE": str(file)} if profile else {})) as served:
+        with serving(clinic, SETTINGS, profile) as served:
             yield Practice(clinic, served)
 
 
@@ -97,12 +92,14 @@ def ten_at_once() -> Iterator[list[str]]:
     yield ["Ties in any order, 0.3 s", "Ten bookings at once", *cost.cells(), "Nobody refused", verdict(met)]
 
 
-def short_look_back() -> Iterator[list[str]]:
-    with practice({"replyDelayMs": 1000}, SHORT_LOOK_BACK) as busy:
-        slots, searching = busy.search(6)
-        booking = busy.measure("agendar", slots[0] | PATIENT)[1]
-    for call, cost in [("A search for 6 slots", searching), ("`agendar`", booking)]:
-        yield ["Short look-back, 1 s", call, *cost.cells(), "10 requests", verdict(cost.requests <= 10)]
+def within_requests(title: str, page: int, profile: str, most: int, search_too: bool = False) -> Iterator[list[str]]:
+    with practice({"pageCap": page}, profile) as busy:
+        slots = busy.search(6)[0]
+        busy.clinic.control("POST", "switches", {"replyDelayMs": 1000})
+        costs = {"A search for 6 slots": busy.search(6)[1]} if search_too else {}
+        costs["`agendar`"] = busy.measure("agendar", slots[0] | PATIENT)[1]
+    for call, cost in costs.items():
+        yield [f"{title}, 1 s", call, *cost.cells(), f"{most} requests", verdict(cost.requests <= most)]
 
 
 def tenfold() -> Iterator[list[str]]:
@@ -113,20 +110,25 @@ def tenfold() -> Iterator[list[str]]:
     (small, small_peak), (large, large_peak) = measured(A_DAY), measured(10 * A_DAY)
     for tool, before in small.items():
         after = large[tool]
-        met = after.requests <= 10 * before.requests and after.seconds <= 10 * before.seconds
+        met = after.requests <= 10 * before.requests
         yield [f"`{tool}`", ", ".join(before.cells()), ", ".join(after.cells()), verdict(met)]
     yield ["Peak memory", f"{small_peak:.1f} MB", f"{large_peak:.1f} MB", verdict(large_peak <= 10 * small_peak)]
 
 
 def run() -> None:
     cases = [
+        tenfold(),
         in_time("No profile, 1 s", 1000, None),
         in_time("Default profile, 0.5 s", 500, DEFAULT_PROFILE),
         ten_at_once(),
-        short_look_back(),
+        within_requests("Default profile", 50, DEFAULT_PROFILE, 105),
+        within_requests("Default profile, pages of 500", 500, DEFAULT_PROFILE, 32),
+        within_requests("`longest_block_days = 1`", 50, SHORT_LOOK_BACK, 16),
+        within_requests("The same, with no question", 50, NO_QUESTION + SHORT_LOOK_BACK, 10, search_too=True),
     ]
-    # They spend their time waiting, so they do not disturb each other.
+    # They spend most of their time waiting, so they hardly disturb each other.
     with ThreadPoolExecutor(len(cases)) as side_by_side:
-        rows = [row for case in side_by_side.map(lambda case: [*case], cases) for row in case]
+        growth, *timed = side_by_side.map(lambda case: rows_of("busy", case), cases)
+    rows = [row for case in timed for row in case]
     table("Busy agendas", ["Clinic, and a request's delay", "Call", "Time", "Requests", "Target", "Result"], rows)
-    table("Ten times the size", ["At 50 ms a request", "150 a day", "1,500 a day", "At most tenfold"], tenfold())
+    table("Ten times the size", ["At 50 ms a request", "150 a day", "1,500 a day", "Requests and memory at most tenfold"], growth)

@@ -1,7 +1,7 @@
 """Providers that only hand out prepared replies, so that they cost next to nothing, and calls that fit them."""
 
 import json
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from loopback import Reply, Request
 from messages import Json, compact, expect
@@ -14,8 +14,10 @@ KLINGO = {"PROVIDER": "klingo", "KLINGO_BASE_URL": "http://provider/api"}
 
 PHONE = "5531988770066"
 START = "2099-03-02T11:30:00.000Z"
-# The next Monday, which is near enough for the day's list.
-MONDAY = date.today() + timedelta(7 - date.today().weekday())
+HOLIDAYS = ["01-01", "04-21", "05-01", "09-07", "10-12", "11-02", "11-15", "11-20", "12-25"]
+MONDAYS = [date.today() + timedelta(7 * weeks - date.today().weekday()) for weeks in range(1, 5)]
+# The next two that are no holiday. The first is near enough for the day's list.
+MONDAY, LATER_MONDAY = [day for day in MONDAYS if f"{day:%m-%d}" not in HOLIDAYS][:2]
 ZPRO_BOOKING = {"startAt": START, "patient": {"name": "Iara Medida Lemos", "phone": PHONE}}
 KLINGO_BOOKING = {"slotId": "2099-03-02|311|20|1|08:30", "specialtyId": "6101"}
 SEARCH = {"specialty": "225120", "startDate": "2099-03-02", "limit": 100}
@@ -23,9 +25,11 @@ SEARCH = {"specialty": "225120", "startDate": "2099-03-02", "limit": 100}
 ROW = {"id": 7, "startAt": START, "status": "pending", "contactName": "Iara Medida Lemos", "contactPhone": PHONE}
 VOUCHER = {"id": 7, "data": "2099-03-02", "hora": "08:30"}
 REPLIES = {
-    "/list": Reply(b"[]"),
+    "/list": Reply(compact({"success": True, "data": [], "total": 0})),
+    "/consultas": Reply(b"[]"),
     "/show/7": Reply(compact({"success": True, "data": ROW})),
     "/identificar": Reply(compact({"access_token": "session", "user": {"id": 1, "nome": "IARA MEDIDA LEMOS"}})),
+    "/vouchers": Reply(b"[]"),
     "/reservar": Reply(compact(VOUCHER)),
     "/horario": Reply(compact(VOUCHER)),
     "/horarios": Reply(compact({"horarios": []})),
@@ -45,6 +49,16 @@ def provider(replies: dict[str, Reply] | None = None) -> Provider:
         return Reply(compact({"success": True, "data": ROW | json.loads(request.body)}))
 
     return answer
+
+
+def phone(number: int) -> str:
+    return f"55319887{number:05}"
+
+
+def numbered_booking(number: int) -> Json:
+    """Each has a patient and a half hour of its own, 20 a day, in five weeks that have no holiday."""
+    start = datetime.fromisoformat(START) + timedelta(days=number // 20, minutes=30 * (number % 20))
+    return {"startAt": start.isoformat(), "patient": {"name": f"Paciente Medido {number}", "phone": phone(number)}}
 
 
 def tool_event(tool: str, arguments: Json, phone: str = PHONE) -> bytes:

@@ -1,6 +1,7 @@
 """The processes under measurement."""
 
 import json
+import os
 import re
 import resource
 import subprocess
@@ -13,10 +14,20 @@ from messages import Json
 
 ROOT = Path(__file__).resolve().parent.parent
 LAMBDA_MB = 128
+MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+BINARIES = ROOT / (os.environ.get("BENCH_BINARIES") or "target/bench")
 
 
 def binary(name: str) -> str:
-    return str(ROOT / "target/bench" / name / "bootstrap")
+    """cargo-lambda gives each a folder of its own, and cargo does not."""
+    path = BINARIES / name
+    return str(path / "bootstrap" if path.is_dir() else path)
+
+
+def folder_on_disk() -> tempfile.TemporaryDirectory[str]:
+    """For a ledger. The system's temporary folder may be in memory."""
+    (ROOT / "target").mkdir(exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=ROOT / "target")
 
 
 class Child:
@@ -27,6 +38,7 @@ class Child:
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=self._log)
         resource.prlimit(self.process.pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(self.process.pid, resource.RLIMIT_NOFILE, (MOST_FILES, MOST_FILES))
         resource.prlimit(self.process.pid, resource.RLIMIT_DATA, (cap_mb << 20, cap_mb << 20))
 
     def output(self) -> str:
@@ -38,14 +50,14 @@ class Child:
                 f"{self.process.args!r} ended with {self.process.returncode}: {self.output()[-500:]}"
             )
 
-    def first_line(self) -> Json:
-        """What a server prints once it listens."""
-        for _ in range(1000):
+    def announcement(self) -> Json:
+        """The line with its URL that a server prints once it listens."""
+        for _ in range(3000):
             self.check_alive()
-            line, ended, _ = self.output().partition("\n")
-            if ended:
-                fields: Json = json.loads(line)
-                return fields
+            for line in self.output().split("\n")[:-1]:
+                if '"url":' in line:
+                    fields: Json = json.loads(line)
+                    return fields
             time.sleep(0.01)
         raise TimeoutError(f"{self.process.args!r} did not start")
 

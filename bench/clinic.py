@@ -18,7 +18,7 @@ def connect(url: str) -> HTTPConnection:
 class Clinic(Child):
     def __init__(self, provider: str, switches: Json | None = None) -> None:
         super().__init__([binary("simulated-clinic"), provider, "--switches", json.dumps(switches or {})], {}, 2048)
-        announced = self.first_line()
+        announced = self.announcement()
         self.url: str = announced["url"]
         self.settings: dict[str, str] = announced["settings"]
 
@@ -35,6 +35,9 @@ class Clinic(Child):
         count: int = sum(self.control("GET", "requests")["counts"].values())
         self.control("DELETE", "requests")
         return count
+
+    def most_at_once(self) -> int:
+        return int(self.control("GET", "requests")["mostAtOnce"])
 
     def relay(self, request: Request) -> Reply:
         """Answers for a server that puts TLS in front of the simulator."""

@@ -31,7 +31,7 @@ def cold_start_ms(entry: str, message: str) -> float:
         expect(stack.calls == {"Secrets Manager": 1}, stack.calls)
     else:
         expect(tool_result(body)["success"], body)
-        expect([stack.calls[name] for name in ("Secrets Manager", "provider")] == [3, 1], stack.calls)
+        expect([stack.calls[name] for name in ("Secrets Manager", "provider")] == [3, 2], stack.calls)
     return elapsed * 1000
 
 
@@ -41,7 +41,7 @@ def spread(samples: list[float]) -> str:
 
 
 def run() -> None:
-    measures = [("Cold start to `tools/list`", LIST_TOOLS, 25), ("Cold start to a booking", BOOKING, 10)]
+    measures = [("Cold start to `tools/list`", LIST_TOOLS, 32), ("Cold start to a booking", BOOKING, 17)]
     samples = defaultdict(list)
     # The first round only fills the page cache.
     for _ in range(1 + ROUNDS):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import canned
-from canned import MONDAY
+from canned import MONDAY, phone
 from child import LAMBDA_MB
 from clinic import Clinic
 from loopback import Reply
@@ -20,10 +20,6 @@ LONGEST_CALL_SECONDS = 25
 
 def start(minutes: int) -> datetime:
     return datetime.fromisoformat(f"{MONDAY}T07:00-03:00") + timedelta(minutes=minutes)
-
-
-def phone(number: int) -> str:
-    return f"55319887{number:05}"
 
 
 def ledger_calls(patients: int) -> list[str]:

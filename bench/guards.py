@@ -3,16 +3,19 @@
 import contextlib
 import itertools
 import json
+import resource
+import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from urllib.parse import urlsplit
 
 import canned
-from child import LAMBDA_MB
+from child import LAMBDA_MB, MOST_FILES
 from clinic import Clinic, connect
 from messages import HEADERS, LIST_TOOLS, Json, code, gateway_event, tool_call, tool_result
 from report import table, verdict
-from served import Served
+from served import Served, serving
 from stack import Stack
 
 NESTED = "[" * 30_000 + "]" * 30_000
@@ -25,6 +28,8 @@ NESTED_CASES = [
     ("A `patient` string nested 8,000 deep", NESTED_IN_A_STRING, "VALIDATION_ERROR, unchanged"),
     ("An argument nested 120 deep", NESTED_BUT_PARSED, "VALIDATION_ERROR, unchanged"),
 ]
+IDLERS = 1_200
+PATIENTS = itertools.count()
 FLOOD_SECONDS = 12
 FLOOD_REQUESTS = 100_000
 SECONDS_PER_SECRET_READ = 5
@@ -56,8 +61,20 @@ def post(served: Served, body: bytes | Iterable[bytes], headers: dict[str, str] 
 
 def with_fault(clinic: Clinic, served: Served, route: str, fault: Json, tool: str) -> str:
     clinic.control("POST", f"faults/{route}", fault | {"times": 1})
-    booking = {"startAt": canned.START, "patient": {"name": f"Paciente {next(iter(fault))}"}}
-    return describe_result(served.call(tool, booking, canned.PHONE))
+    number = next(PATIENTS)
+    return describe_result(served.call(tool, canned.numbered_booking(number), canned.phone(number)))
+
+
+def behind_unfinished_headers(served: Served) -> str:
+    """More connections than the server keeps, each just within the limit on headers."""
+    address = urlsplit(served.url)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (MOST_FILES, MOST_FILES))
+    with contextlib.ExitStack() as held:
+        for _ in range(IDLERS):
+            idler = held.enter_context(socket.create_connection((address.hostname, address.port or 0)))
+            idler.sendall(b"POST /mcp HTTP/1.1\r\nx-padding: " + b"a" * 32_000)
+        number = next(PATIENTS)
+        return describe_result(served.call("agendar", canned.numbered_booking(number), canned.phone(number)))
 
 
 def server_cases(clinic: Clinic, served: Served) -> Iterator[Case]:
@@ -65,6 +82,7 @@ def server_cases(clinic: Clinic, served: Served) -> Iterator[Case]:
     yield "A body of 200 MB", partial(post, served, megabyte * 200), "HTTP 413", 1
     yield "A chunked body of 1 GB", partial(post, served, itertools.repeat(megabyte, 1024)), "HTTP 413", 1
     yield "A header of 10 MB", partial(post, served, b"", {"x-padding": "a" * 10 * 2**20}), "HTTP 431", 1
+    yield f"A booking behind {IDLERS:,} unfinished headers", partial(behind_unfinished_headers, served), "success", 5
     for title, body, answer in NESTED_CASES:
         yield title, partial(post, served, body.encode()), answer, 1
     # The trickle outlasts the provider's default timeout of 15 s.
@@ -114,7 +132,7 @@ def flood(stack: Stack) -> tuple[str, str, float, bool]:
 def run() -> None:
     with (
         Clinic("zpro") as clinic,
-        Served(clinic) as served,
+        serving(clinic) as served,
         Stack(canned.provider(), canned.ZPRO, LAMBDA_MB) as stack,
     ):
         results = [("`agenda serve`", *attempt(case)) for case in server_cases(clinic, served)]

@@ -20,6 +20,8 @@ class Instance(contextlib.ExitStack):
         self._events: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[Request] = queue.SimpleQueue()
         self._child: Child | None = None
+        # From before the process is spawned until its first answer.
+        self.cold_start_ms = 0.0
         address = self.enter_context(serve(self._answer))
         self._start = partial(Child, command, environment | {"AWS_LAMBDA_RUNTIME_API": address}, cap_mb)
         # Frees the thread that waits with the dead process's last request.
@@ -35,6 +37,7 @@ class Instance(contextlib.ExitStack):
         return self._child
 
     def invoke(self, event: bytes) -> bytes:
+        started = time.perf_counter()
         self._events.put(event)
         for _ in range(TIMEOUT_SECONDS):
             self.child.check_alive()
@@ -42,6 +45,7 @@ class Instance(contextlib.ExitStack):
                 result = self._results.get(timeout=1)
                 if not result.path.endswith("/response"):
                     raise ChildProcessError(f"the function failed: {result.body[:500]!r}")
+                self.cold_start_ms = self.cold_start_ms or (time.perf_counter() - started) * 1000
                 return result.body
         raise TimeoutError("the function did not answer")
 

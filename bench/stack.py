@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -14,11 +15,12 @@ from child import ROOT, binary
 from ledger_table import Table
 from loopback import Reply, Request, serve
 from messages import MCP_TOKEN, STAFF_TOKEN, Json, compact, expect, gateway_event, tool_call, tool_result
+from reception_table import ReceptionTable
 from runtime_api import CAP_MB, Instance
 
 PEER_PYTHON = str(ROOT / ".tools/bench-peer/bin/python")
 FUNCTIONS = [folder.name for folder in (ROOT / "functions").iterdir()]
-PROVIDER_TOKENS = ["ZPRO_API_TOKEN", "KLINGO_APP_TOKEN", "CLINICALL_PASSWORD"]
+PROVIDER_TOKENS = ["ZPRO_API_TOKEN", "KLINGO_APP_TOKEN", "CLINICALL_PASSWORD", "FEEGOW_TOKEN", "GOOGLE_SERVICE_ACCOUNT"]
 
 Provider = Callable[[Request], Reply]
 
@@ -27,7 +29,12 @@ class Stack(contextlib.ExitStack):
     """The peer is one more function. `calls` counts what the mocks were asked."""
 
     def __init__(
-        self, provider: Provider, settings: dict[str, str], cap_mb: int = CAP_MB, remembers: bool = True
+        self,
+        provider: Provider,
+        settings: dict[str, str],
+        cap_mb: int = CAP_MB,
+        remembers: bool = True,
+        profile: str = "",
     ) -> None:
         super().__init__()
         self.calls: Counter[str] = Counter()
@@ -36,9 +43,11 @@ class Stack(contextlib.ExitStack):
         self._secrets = {
             "mcp-token": MCP_TOKEN,
             "staff-token": STAFF_TOKEN,
+            "profile": profile,
             "ledger-key": "k" * 40,
             "provider-token": next((settings[name] for name in PROVIDER_TOKENS if name in settings), "p" * 40),
         }
+        self._ledger, self._reception = Table(remembers), ReceptionTable()
         counting = threading.Lock()
 
         def url(service: str, answer: Provider) -> str:
@@ -50,10 +59,13 @@ class Stack(contextlib.ExitStack):
             return f"https://{self.enter_context(serve(counted, certificates().server))}"
 
         provider_url, bundle = url("provider", provider), str(certificates().bundle)
+        # Google's key file names the address at which tokens are granted.
+        token = self._secrets["provider-token"]
+        self._secrets["provider-token"] = re.sub(r"http://127\.0\.0\.1:\d+", provider_url, token)
         self._environment = {
             # An address for each service, so that each costs a handshake, as on AWS.
             "AWS_ENDPOINT_URL_SECRETS_MANAGER": url("Secrets Manager", self._secrets_manager),
-            "AWS_ENDPOINT_URL_DYNAMODB": url("DynamoDB", Table(remembers).answer),
+            "AWS_ENDPOINT_URL_DYNAMODB": url("DynamoDB", self._dynamodb),
             "AWS_ENDPOINT_URL": url("Lambda", self._lambda),
             "AWS_EC2_METADATA_DISABLED": "true",
             "AWS_CONFIG_FILE": "/dev/null",
@@ -71,7 +83,8 @@ class Stack(contextlib.ExitStack):
             "CLINIC_ID": "bench",
             "LEDGER_TABLE": "agenda-bench-ledger",
             "SELF_SERVICE": "on",
-            **settings,
+            "CLINIC_PROFILE": "on" if profile else "",
+            **{name: value for name, value in settings.items() if name not in PROVIDER_TOKENS},
             **{name: provider_url + urlsplit(url).path for name, url in settings.items() if name.endswith("_BASE_URL")},
         }
 
@@ -93,12 +106,18 @@ class Stack(contextlib.ExitStack):
         expect(result["success"], result)
         return result
 
-    def reminders(self, day: date) -> list[Json]:
-        event = gateway_event("", {"authorization": f"Bearer {STAFF_TOKEN}"}, "GET", f"/reminders?date={day}")
-        response = json.loads(self.instance("lembretes").invoke(event))
+    def ask_as_staff(self, function: str, method: str, url: str) -> Json:
+        event = gateway_event("", {"authorization": f"Bearer {STAFF_TOKEN}"}, method, url)
+        response = json.loads(self.instance(function).invoke(event))
         expect(response["statusCode"] == 200, response)
-        listed: list[Json] = json.loads(response["body"])["reminders"]
-        return listed
+        body: Json = json.loads(response["body"])
+        return body
+
+    def reminders(self, day: date) -> list[Json]:
+        return list(self.ask_as_staff("lembretes", "GET", f"/reminders?date={day}")["reminders"])
+
+    def _dynamodb(self, request: Request) -> Reply:
+        return (self._reception if b'"agenda-bench-reception"' in request.body else self._ledger).answer(request)
 
     def _secrets_manager(self, request: Request) -> Reply:
         name = json.loads(request.body)["SecretId"]

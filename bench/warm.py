@@ -1,74 +1,69 @@
-"""A warm booking through `agenda serve`, beside a direct POST to the same simulated Z-PRO."""
+"""A warm booking with the default settings, beside one read and one write sent directly to a Z-PRO as slow."""
 
+import contextlib
 import json
-import tempfile
 import time
-from datetime import datetime, timedelta
 from http.client import HTTPConnection
 from statistics import median
+from urllib.parse import urlencode
 
-from canned import PHONE, START
-from child import ROOT
+from canned import numbered_booking, phone
 from clinic import Clinic, connect
-from messages import HEADERS, compact, expect, tool_call, tool_result
+from messages import HEADERS, Json, compact, expect, tool_call, tool_result
 from report import table, verdict
-from served import Served
+from served import serving
 
-BOOKINGS = 3000
-WARM_UP = 200
-TARGET = 3
-LENGTH = timedelta(minutes=30)
+BOOKINGS = 100
+WARM_UP = 10
+DELAY_MS = 20
+TARGET = 1.7
+# The whole agenda fits one page, so that a read is one request. `busy` measures those that do not.
+SWITCHES = {"replyDelayMs": DELAY_MS, "pageCap": 500}
 
 
-def post(connection: HTTPConnection, path: str, body: bytes, headers: dict[str, str]) -> tuple[float, bytes]:
+def timed(connection: HTTPConnection, method: str, path: str, body: bytes, headers: Json) -> tuple[float, bytes]:
     started = time.perf_counter()
-    connection.request("POST", path, body, headers)
+    connection.request(method, path, body, headers)
     answer = connection.getresponse().read()
     return (time.perf_counter() - started) * 1000, answer
 
 
-def medians_ms(reuse: bool, ledger: dict[str, str]) -> tuple[float, float]:
-    with Clinic("zpro") as zpro, Served(zpro, ledger) as served:
-        settings = zpro.settings
-        create = f"/v2/api/external/{settings['ZPRO_API_ID']}/appointment/create"
-        direct_headers = HEADERS | {"authorization": f"Bearer {settings['ZPRO_API_TOKEN']}"}
-        server, clinic = connect(served.url), connect(zpro.url)
+def replay_ms(connection: HTTPConnection, request: Json) -> float:
+    """Sends again what the simulator recorded."""
+    headers = HEADERS | {"authorization": request["headers"]["authorization"]}
+    body = compact(request["body"]) if request["body"] else b""
+    path = f"{request['path']}?{urlencode(request['query'])}"
+    elapsed, answer = timed(connection, request["method"], path, body, headers)
+    expect(json.loads(answer)["success"], answer)
+    return elapsed
+
+
+def row(title: str, has_sender: bool) -> list[str]:
+    with (
+        Clinic("zpro", SWITCHES) as zpro,
+        Clinic("zpro", SWITCHES) as twin,
+        serving(zpro, {"SELF_SERVICE": "off"}) as served,
+        contextlib.closing(connect(served.url)) as to_server,
+        contextlib.closing(connect(twin.url)) as to_twin,
+    ):
         ours, direct = [], []
         for number in range(WARM_UP + BOOKINGS):
-            name, start = f"Paciente Medido {number}", datetime.fromisoformat(START) + number * LENGTH
-            call = tool_call("agendar", {"startAt": start.isoformat(), "patient": {"name": name, "phone": PHONE}})
-            elapsed, answer = post(server, "/mcp", call.encode(), HEADERS)
+            headers = HEADERS | ({"x-patient-phone": phone(number)} if has_sender else {})
+            call = tool_call("agendar", numbered_booking(number)).encode()
+            elapsed, answer = timed(to_server, "POST", "/mcp", call, headers)
             expect(tool_result(answer).get("duplicate") is False, answer)
             ours.append(elapsed)
 
-            times = {"startAt": start.isoformat(), "endAt": (start + LENGTH).isoformat(), "status": "pending"}
-            row = times | {"title": f"Consulta - {name}", "contactName": name, "contactPhone": PHONE}
-            elapsed, answer = post(clinic, create, compact(row), direct_headers)
-            expect(json.loads(answer)["success"], answer)
-            direct.append(elapsed)
-            if not reuse:
-                server.close()
-                clinic.close()
-        expect(zpro.control("GET", "requests")["counts"] == {"create": 2 * len(ours)}, "one POST for each booking")
-    return median(ours[WARM_UP:]), median(direct[WARM_UP:])
-
-
-def row(title: str, reuse: bool, file: str | None = None) -> list[str]:
-    ours, direct = medians_ms(reuse, {"LEDGER_FILE": file} if file else {})
-    # A file's time is the disk's, which must have each claim before the booking is sent.
-    outcome = "" if file else verdict(ours <= TARGET * direct)
-    figures = [f"{ours:.2f} ms", f"{direct:.2f} ms", f"{ours / direct:.1f} times"]
-    return ["SQLite" if file else "In memory", title, *figures, outcome]
+            *reads, write = zpro.control("GET", "requests")["requests"]
+            zpro.control("DELETE", "requests")
+            expect((reads[-1]["route"], write["route"]) == ("list", "create"), "the agenda is read before the write")
+            direct.append(replay_ms(to_twin, reads[-1]) + replay_ms(to_twin, write))
+    booking, floor = median(ours[WARM_UP:]), median(direct[WARM_UP:])
+    figures = [f"{booking:.1f} ms", str(len(reads) + 1), f"{floor:.1f} ms", f"{booking / floor:.2f} times"]
+    return [title, *figures, verdict(booking <= TARGET * floor)]
 
 
 def run() -> None:
-    # Not the system's temporary folder, which may be in memory.
-    with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
-        rows = [
-            row("Keeps its connection", True),
-            row("Connects for each booking", False),
-            row("Keeps its connection", True, f"{folder}/ledger.sqlite"),
-        ]
-    heading = ["Ledger", "The client", "`agenda serve`", "Direct POST", "Ratio", f"At most {TARGET} times"]
-    table("Warm booking", heading, rows)
-    print(f"\nMedians of {BOOKINGS:,} distinct bookings. `agenda serve` opens a new connection for every write.")
+    heading = ["The call has", "`agenda serve`", "Its requests", "Direct", "Ratio", f"At most {TARGET} times"]
+    table("Warm booking", heading, (row(*case) for case in [("No sender", False), ("A sender", True)]))
+    print(f"\nMedians of {BOOKINGS} distinct bookings, at {DELAY_MS} ms a request, with the ledger on the disk.")

@@ -17,7 +17,9 @@ import urllib3  # type: ignore[import-not-found, unused-ignore]
 from awslabs.mcp_lambda_handler import MCPLambdaHandler
 from botocore.exceptions import ClientError
 
-CREATE = f"{os.environ['ZPRO_BASE_URL']}/v2/api/external/{os.environ['ZPRO_API_ID']}/appointment/create"
+APPOINTMENTS = f"{os.environ['ZPRO_BASE_URL']}/v2/api/external/{os.environ['ZPRO_API_ID']}/appointment"
+LENGTH = timedelta(minutes=30)
+LOOK_BACK = timedelta(days=31)
 TABLE = os.environ["LEDGER_TABLE"]
 
 mcp = MCPLambdaHandler(name="agenda-peer")
@@ -36,6 +38,21 @@ def secret(name: str) -> str:
     return str(reply["SecretString"])
 
 
+def zpro(method: str, route: str, **request: Any) -> Any:
+    headers = {"Authorization": f"Bearer {secret('provider-token')}"}
+    reply = http.request(method, f"{APPOINTMENTS}/{route}", headers=headers, **request)
+    if reply.status >= 300:
+        raise RuntimeError(f"O Z-PRO respondeu HTTP {reply.status}.")
+    return reply.json()["data"]
+
+
+def is_taken(start: datetime) -> bool:
+    window = {"startFrom": (start - LOOK_BACK).isoformat(), "startTo": (start + LENGTH).isoformat(), "limit": 500}
+    rows = [row for row in zpro("GET", "list", fields=window) if row["status"] != "cancelled"]
+    times = [(datetime.fromisoformat(row["startAt"]), datetime.fromisoformat(row["endAt"])) for row in rows]
+    return any(begins < start + LENGTH and start < ends for begins, ends in times)
+
+
 def agendar(startAt: str, patient: dict[str, str]) -> str:
     """Agenda uma consulta.
 
@@ -44,6 +61,8 @@ def agendar(startAt: str, patient: dict[str, str]) -> str:
         patient: Nome (name) e telefone (phone) do paciente
     """
     start, name = datetime.fromisoformat(startAt).astimezone(UTC), patient["name"].strip()
+    if is_taken(start):
+        return json.dumps({"success": False, "error": "Esse horário está ocupado."})
     key = hmac.new(secret("ledger-key").encode(), f"{name.casefold()}|{start}".encode(), hashlib.sha256).hexdigest()
     owner = {"S": uuid.uuid4().hex}
     item = {"id": {"S": key}, "owner": owner, "expires_at": {"N": f"{(start + timedelta(days=7)).timestamp():.0f}"}}
@@ -58,14 +77,12 @@ def agendar(startAt: str, patient: dict[str, str]) -> str:
         "title": f"Consulta - {name}",
         "status": "pending",
         "startAt": start.isoformat(),
-        "endAt": (start + timedelta(minutes=30)).isoformat(),
+        "endAt": (start + LENGTH).isoformat(),
         "contactName": name,
         "contactPhone": "".join(filter(str.isdigit, patient["phone"])),
     }
-    reply = http.request("POST", CREATE, json=body, headers={"Authorization": f"Bearer {secret('provider-token')}"})
-    if reply.status >= 300:
-        raise RuntimeError(f"O Z-PRO respondeu HTTP {reply.status}.")
-    appointment = {field: reply.json()["data"][field] for field in ("id", "status", "startAt", "endAt")}
+    made = zpro("POST", "create", json=body)
+    appointment = {field: made[field] for field in ("id", "status", "startAt", "endAt")}
     client("dynamodb").put_item(
         TableName=TABLE,
         Item=item | {"result": {"S": json.dumps(appointment)}},
