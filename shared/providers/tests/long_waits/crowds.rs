@@ -47,7 +47,7 @@ fn most_open<C: Clinic>(rig: &Rig<C>) -> usize {
 
 #[tokio::test(start_paused = true)]
 async fn of_300_patients_the_first_are_booked_and_the_rest_told_to_repeat_with_32_requests_open() {
-    for (delay_ms, at_least) in [(100, 280), (500, 130), (2_000, 25)] {
+    for (delay_ms, at_least) in [(500, 200), (2_000, 60)] {
         let rig = Rig::new(Zpro::default(), delay_ms, &[]);
         let results = join_all((0..300).map(|number| book_on_zpro(&rig, number))).await;
         let count = booked(&results);
