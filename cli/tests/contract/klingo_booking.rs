@@ -1,6 +1,6 @@
 use agenda_simulators::klingo::{ACTIVE_PLAN, INACTIVE_PLAN, SESSION_PREFIX, TOKEN};
 
-use crate::support::*;
+use crate::{klingo_visits::support::*, support::*};
 
 const MARKER: &str = "Confirmado via MCP Server - Klingo";
 
@@ -9,18 +9,18 @@ fn holds(rig: &Rig<Klingo>) -> usize {
 }
 
 #[tokio::test]
-async fn a_booking_identifies_then_holds_then_books() {
+async fn a_booking_identifies_reads_the_vouchers_holds_and_books() {
     let rig = klingo(&[]).await;
     rig.book(json!({"planId": ACTIVE_PLAN.to_string()})).await.written();
 
-    assert_eq!(rig.routes(), ["identify", "hold", "book"]);
+    assert_eq!(rig.routes(), ["identify", "vouchers", "hold", "book"]);
     let requests = rig.provider.requests();
     assert!(requests.iter().all(|request| request.headers["x-app-token"] == TOKEN));
     assert!(requests[1..].iter().all(|request| request.headers["authorization"].contains(SESSION_PREFIX)));
     let common = json!({"procedimento": "6101", "id": slot(0, "08:30"), "plano": ACTIVE_PLAN});
-    assert_eq!(requests[1].body, with(common.clone(), json!({"confirmado": MARKER})));
-    let reference = requests[2].body["id_externo"].as_str().unwrap();
-    assert_eq!(requests[2].body, with(common, json!({"obs": MARKER, "id_externo": reference})));
+    assert_eq!(requests[2].body, with(common.clone(), json!({"confirmado": MARKER})));
+    let reference = requests[3].body["id_externo"].as_str().unwrap();
+    assert_eq!(requests[3].body, with(common, json!({"obs": MARKER, "id_externo": reference})));
 }
 
 #[tokio::test]
@@ -106,8 +106,8 @@ async fn someone_elses_slot_and_an_inactive_plan_stop_at_the_hold() {
 
 #[tokio::test]
 async fn a_booking_with_no_clear_answer_is_unknown_under_the_reference_that_klingo_got() {
-    let rig = klingo(&[SHORT_TIMEOUT]).await;
-    rig.blind();
+    let rig = klingo(&[many_bookings().setting(), SHORT_TIMEOUT]).await;
+    blind_once_sent(&rig);
     let faults = [(Fault::reply(502, UPSTREAM_TEXT), "KLINGO_API_ERROR"), (Fault::stall(), "KLINGO_TIMEOUT")];
     for (offset, (fault, code)) in (0..).zip(faults) {
         rig.provider.fail("book", fault);
@@ -120,7 +120,7 @@ async fn a_booking_with_no_clear_answer_is_unknown_under_the_reference_that_klin
 
 #[tokio::test]
 async fn a_2xx_of_unknown_shape_is_a_success_built_from_the_slot_id() {
-    let rig = klingo(&[]).await;
+    let rig = klingo(&[many_bookings().setting()]).await;
     let bodies = [json!(UPSTREAM_TEXT), json!({"id": 4, "data": day(9)}), json!({"msg": "Horário já ocupado"})];
     for (offset, body) in (0..).zip(bodies) {
         rig.provider.fail("book", Fault::reply(200, body));

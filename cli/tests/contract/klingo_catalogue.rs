@@ -40,7 +40,7 @@ async fn a_catalogue_is_cached_and_slots_are_not() {
     for _ in 0..2 {
         rig.call("consultar_horarios", json!({"specialty": "pediatria"})).await.success();
     }
-    assert_eq!(rig.routes(), ["catalogue", "slots", "slots"]);
+    assert_eq!(rig.routes(), ["catalogue", "slots", "visits", "slots"]);
 }
 
 #[tokio::test]

@@ -1,4 +1,4 @@
-use crate::support::*;
+use crate::{klingo_visits::support::*, support::*};
 
 #[tokio::test]
 async fn calls_at_once_for_one_identified_patient_book_once() {
@@ -23,12 +23,14 @@ async fn a_relatives_booking_on_the_same_phone_is_not_this_patients() {
 #[tokio::test]
 async fn the_phone_stands_for_the_patient_when_klingo_gives_no_id() {
     let rig = klingo(&[]).await;
-    rig.blind();
+    rig.provider.fail("vouchers", Fault::reply(200, json!([])));
     rig.provider.fail("identify", Fault::reply(200, json!({"access_token": "abc"})));
     rig.provider.fail("hold", Fault::reply(200, json!({})));
     rig.provider.fail("book", Fault::reply(200, json!({"id": 9, "data": day(0), "hora": "08:30"})));
     rig.book(json!({})).await.written();
+    rig.blind();
     rig.book(json!({})).await.duplicate();
+    rig.provider.fail("vouchers", Fault::reply(200, json!([])));
     rig.book(json!({"patientPhone": OTAVIO.phone})).await.written();
 }
 
@@ -40,6 +42,7 @@ async fn a_slot_that_the_patient_already_has_is_a_duplicate() {
 
     // The same when Klingo only says so at the booking step.
     let by_staff = rig.add(MARINA.id, slot(1, "08:30"));
+    rig.provider.fail("vouchers", Fault::reply(200, json!([])).times(1));
     rig.provider.fail("hold", Fault::reply(200, json!({})));
     assert_eq!(id_of(&rig.book(json!({"slotId": slot(1, "08:30")})).await.duplicate()), by_staff);
 }
@@ -67,7 +70,7 @@ async fn only_absence_from_readable_vouchers_lets_a_booking_be_made_anew() {
 
 #[tokio::test]
 async fn a_lost_reply_is_recovered_whether_or_not_vouchers_show_our_reference() {
-    let rig = klingo(&[]).await;
+    let rig = klingo(&[many_bookings().setting()]).await;
     rig.provider.fail("book", Fault::drop_connection().committed());
     for (offset, lists_external_ids) in [(0, false), (1, true)] {
         rig.provider.clinic().lists_external_ids = lists_external_ids;
@@ -91,9 +94,10 @@ async fn an_unknown_booking_is_not_sent_again_while_it_may_land() {
 #[tokio::test]
 async fn an_unknown_booking_is_sent_again_when_settled_and_proven_absent() {
     let rig = klingo(&[QUICK_SETTLE]).await;
-    rig.blind();
+    blind_once_sent(&rig);
     rig.provider.fail("book", Fault::reply(504, ""));
     rig.book(json!({})).await.unknown("KLINGO_API_ERROR");
+    rig.blind();
     settle().await;
     rig.book(json!({})).await.unknown("OUTCOME_UNKNOWN");
     rig.provider.heal();

@@ -1,4 +1,4 @@
-use crate::support::*;
+use crate::{klingo_visits::support::*, support::*};
 
 #[tokio::test]
 async fn a_phone_alone_is_sent_as_national_digits_with_its_ninth_digit() {
@@ -9,7 +9,7 @@ async fn a_phone_alone_is_sent_as_national_digits_with_its_ninth_digit() {
 
 #[tokio::test]
 async fn a_session_lives_for_one_call_only() {
-    let rig = klingo(&[]).await;
+    let rig = klingo(&[many_bookings().setting()]).await;
     for (offset, patient) in (0..).zip([MARINA, OTAVIO, MARINA]) {
         rig.book(json!({"patientPhone": patient.phone, "slotId": slot(offset, "08:00")})).await.written();
         assert_eq!(rig.standing().pop(), Some((patient.id, slot(offset, "08:00"))));

@@ -88,7 +88,7 @@ async fn a_move_is_one_booking_with_remarcacao_and_changes_the_id() {
     assert_eq!([rig.provider.count("book"), rig.provider.count("cancel")], [1, 0]);
 
     assert_eq!(rig.book(json!({"slotId": slot(1, "08:30")})).await.duplicate()["id"], moved["id"]);
-    rig.book(json!({})).await.written();
+    rig.book(json!({"additional": true})).await.written();
     assert_eq!(rig.standing(), [(MARINA.id, slot(1, "08:30")), (MARINA.id, slot(0, "08:30"))]);
 }
 

@@ -89,7 +89,7 @@ async fn a_row_that_is_no_longer_free_at_its_time_is_taken_and_nothing_is_sent()
 
 #[tokio::test]
 async fn the_row_goes_before_what_the_ledger_remembers() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     let mut rows = Vec::new();
     for offset in 0..4 {
         rows.push(offered(&rig, offset).await);
@@ -119,7 +119,7 @@ async fn the_row_goes_before_what_the_ledger_remembers() {
 
 #[tokio::test]
 async fn of_patients_racing_for_a_row_one_is_sent_though_clinicall_would_take_them_all() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     let (row, repeated) = (offered(&rig, 0).await, offered(&rig, 1).await);
     rig.provider.clinic().overwrites = true;
     rig.provider.fail("book", Fault::default().committed_after(Duration::from_millis(150)));

@@ -26,7 +26,7 @@ async fn a_read_on_a_broken_connection_is_tried_once_more_and_a_write_never() {
     rig.provider.fail("identify", Fault::drop_connection().times(1));
     rig.provider.fail("hold", Fault::drop_connection().times(1));
     rig.book(json!({})).await.refused("KLINGO_API_ERROR");
-    assert_eq!(rig.routes(), ["identify", "identify", "hold"]);
+    assert_eq!(rig.routes(), ["identify", "identify", "vouchers", "hold"]);
 }
 
 #[tokio::test]

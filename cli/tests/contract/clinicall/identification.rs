@@ -28,7 +28,7 @@ fn on_phone_of(patient: &Patient, name: &str) -> Value {
 
 #[tokio::test]
 async fn the_patient_is_the_one_on_that_phone_whose_name_is_alike() {
-    let mut rig = clinicall(&[]).await;
+    let mut rig = clinicall(&[many_bookings().setting()]).await;
     let conceicao = patient(8001, "CONCEIÇÃO APARECIDA NUNES", "6132224455");
     let (father, son) = (patient(8002, "IVAN ROCHA", "61998880001"), patient(8003, "IVAN ROCHA FILHO", "61998880001"));
     [&conceicao, &father, &son].into_iter().for_each(|patient| rig.provider.clinic().add_patient(patient.clone()));
@@ -57,7 +57,7 @@ async fn the_patient_is_the_one_on_that_phone_whose_name_is_alike() {
 
 #[tokio::test]
 async fn a_cpf_or_a_birth_date_must_agree_where_both_sides_have_one() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     let no_cpf = Patient { cpf: "000.000.000-00".into(), ..patient(8004, "WANDA LUZ", "61998880002") };
     let lost_its_zero = Patient { cpf: "5284736117".into(), ..patient(8005, "VERA LUZ", "61998880002") };
     [&no_cpf, &lost_its_zero].into_iter().for_each(|patient| rig.provider.clinic().add_patient(patient.clone()));

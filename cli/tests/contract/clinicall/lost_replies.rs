@@ -16,7 +16,7 @@ async fn book_while(rig: &Rig<Clinicall>, row: &Offered, reply: Fault, meanwhile
 
 #[tokio::test]
 async fn after_a_2xx_the_row_decides() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     for (offset, body) in (0..).zip([json!("<html>"), Value::Null, json!({"id": 1, "success": false})]) {
         let row = offered(&rig, offset).await;
         assert_eq!(id_of(&book_while(&rig, &row, Fault::reply(200, body).committed(), || ()).await.written()), row.id);
@@ -63,7 +63,7 @@ async fn a_row_that_is_called_taken_and_holds_this_patient_is_a_duplicate() {
 
 #[tokio::test]
 async fn a_lost_reply_is_a_success_if_the_row_shows_it_and_else_is_not_sent_again() {
-    let rig = clinicall(&[SHORT_TIMEOUT]).await;
+    let rig = clinicall(&[many_bookings().setting(), SHORT_TIMEOUT]).await;
     let crash = json!({"code": "SYSTEM_EXCEPTION", "message": UPSTREAM_TEXT});
     let lost =
         [Fault::drop_connection(), Fault::reply(500, crash.clone()), Fault::reply(200, crash), Fault::reply(302, "")];
@@ -88,7 +88,7 @@ async fn a_lost_reply_is_a_success_if_the_row_shows_it_and_else_is_not_sent_agai
 
 #[tokio::test]
 async fn once_settled_a_booking_that_never_landed_frees_its_row() {
-    let rig = clinicall(&[QUICK_SETTLE]).await;
+    let rig = clinicall(&[many_bookings().setting(), QUICK_SETTLE]).await;
     let rows = [offered(&rig, 0).await, offered(&rig, 1).await, offered(&rig, 2).await];
     rig.provider.fail("book", Fault::reply(504, "").times(2));
     book(&rig, &MARINA, &rows[0]).await.unknown("CLINICALL_API_ERROR");

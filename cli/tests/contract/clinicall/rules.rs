@@ -9,13 +9,18 @@ async fn ruled_by(rules: &str) -> Rig<Clinicall> {
     clinicall(&[Profile::new(format!("[rules]\n{rules}")).setting()]).await
 }
 
+/// With all that a stranger must know.
+fn known_booking_of(patient: &Patient, row: &Offered) -> Value {
+    with(booking_of(patient, row), json!({"patientBirthDate": patient.birth_date}))
+}
+
 async fn book_as(rig: &Rig<Clinicall>, sender: Headers<'_>, patient: &Patient, row: &Offered) -> Answer {
-    rig.call_with(sender, "agendar", booking_of(patient, row)).await
+    rig.call_with(sender, "agendar", known_booking_of(patient, row)).await
 }
 
 #[tokio::test]
 async fn a_stranger_who_types_her_details_learns_only_that_the_time_is_taken() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     let mut rows = Vec::new();
     for offset in 0..4 {
         rows.push(offered(&rig, offset).await);
@@ -50,7 +55,7 @@ async fn ids_in_latin_1_that_differ_in_one_accent_are_two_senders() {
     let rig = clinicall(&[]).await;
     let row = offered(&rig, 0).await;
     book_as(&rig, &[by_id("web:andré")], &MARINA, &row).await.written();
-    let repeat = request("tools/call", json!({"name": "agendar", "arguments": booking_of(&MARINA, &row)}));
+    let repeat = request("tools/call", json!({"name": "agendar", "arguments": known_booking_of(&MARINA, &row)}));
     for (id, is_refused) in [(b"web:andr\xe9", false), (b"web:andr\xea", true)] {
         let response = rig.server.post().header("x-sender-id", &id[..]).json(&repeat).send().await.unwrap();
         assert_eq!(response.json::<Value>().await.unwrap()["result"]["isError"] == true, is_refused);

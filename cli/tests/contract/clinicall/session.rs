@@ -46,7 +46,7 @@ async fn calls_share_one_login_and_carry_its_token_bare_beside_the_tenant() {
 
 #[tokio::test]
 async fn after_a_401_the_request_is_repeated_once_in_a_new_session() {
-    let rig = clinicall(&[]).await;
+    let rig = clinicall(&[many_bookings().setting()]).await;
     let (first, second) = (offered(&rig, 0).await, offered(&rig, 1).await);
     rig.provider.fail("book", Fault::reply(401, "").times(1));
     book(&rig, &MARINA, &first).await.written();

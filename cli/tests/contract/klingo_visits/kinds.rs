@@ -135,7 +135,7 @@ async fn a_price_that_names_no_plan_is_the_profiles_self_pay_one() {
 
 #[tokio::test]
 async fn a_booking_and_its_repeat_carry_the_holds_instructions() {
-    let rig = klingo(&[]).await;
+    let rig = klingo(&[many_bookings().setting()]).await;
     for (slot, procedure, instructions) in [
         (with_doctor(351, "07:30"), 2210, json!("Venha com roupa leve.\nTraga o pedido médico.")),
         (with_doctor(311, "08:00"), 6103, json!("Traga os exames pedidos.")),
@@ -152,10 +152,10 @@ async fn a_booking_and_its_repeat_carry_the_holds_instructions() {
 
 #[tokio::test]
 async fn instructions_outlive_a_lost_reply_and_a_long_one_says_that_it_was_cut() {
-    let rig = klingo(&[]).await;
+    let rig = klingo(&[many_bookings().setting()]).await;
     let book = |time| rig.book(json!({"slotId": with_doctor(331, time), "specialtyId": 6301}));
     rig.provider.fail("book", Fault::drop_connection().committed());
-    rig.blind();
+    blind_once_sent(&rig);
     book("13:00").await.unknown("KLINGO_API_ERROR");
     rig.provider.heal();
     assert_eq!(book("13:00").await.duplicate()["instructions"], "Venha sem maquiagem.");

@@ -51,7 +51,7 @@ async fn a_plan_that_is_not_known_is_left_to_reception_and_is_never_the_self_pay
 async fn the_plan_outlives_a_lost_reply_and_a_move_by_staff() {
     let rig = klingo(&[SELF_SERVICE]).await;
     rig.provider.fail("book", Fault::drop_connection().committed());
-    rig.blind();
+    blind_once_sent(&rig);
     let booking = json!({"slotId": slot(0, "08:30"), "specialtyId": "6101", "planId": ACTIVE_PLAN});
     rig.ask("agendar", booking).await.unknown("KLINGO_API_ERROR");
     rig.provider.heal();

@@ -19,6 +19,7 @@ async fn every_route_is_tried_again_after_a_second_or_more() {
         let id = rig.add(MARINA.id, slot(1, "08:00"));
         let usual = json!({
             "appointmentId": id, "slotId": slot(0, "08:30"), "specialtyId": "6101", "specialty": "225120", "planId": 1,
+            "additional": true,
         });
         let sender = format!("55{}", arguments["patientPhone"].as_str().unwrap_or(&MARINA.phone));
         rig.provider.fail(route, too_many());

@@ -80,7 +80,7 @@ async fn a_session_whose_user_is_not_that_person_is_dropped() {
 
 #[tokio::test]
 async fn between_a_mother_with_a_chart_and_her_registered_child_the_name_or_birth_date_picks() {
-    let rig = klingo(&[NEW_PATIENTS, SELF_SERVICE]).await;
+    let rig = klingo(&[many_bookings().setting(), NEW_PATIENTS, SELF_SERVICE]).await;
     assert_registered(register(&rig, with(relative(0), json!({"patientPhone": MARINA.phone}))).await, false);
     rig.book(json!({})).await.refused("PATIENT_AMBIGUOUS");
     rig.ask("consultar_agendamentos", json!({})).await.refused("PATIENT_AMBIGUOUS");
@@ -125,7 +125,8 @@ async fn once_staff_complete_her_registration_she_is_one_person_with_both_sessio
 
         assert_eq!(id_of(&book_newcomer(&rig, json!({})).await.duplicate()), before);
         assert_registered(register(&rig, json!({})).await, true);
-        let after = id_of(&book_newcomer(&rig, json!({"slotId": slot(1, "08:00")})).await.written());
+        let after =
+            id_of(&book_newcomer(&rig, json!({"slotId": slot(1, "08:00"), "additional": true})).await.written());
         assert_eq!(accounts(&rig)[1], chart);
         assert_eq!(listed_ids(&rig).await, [before, after]);
 
@@ -139,7 +140,7 @@ async fn a_booking_that_was_lost_before_the_completion_is_found_after_it() {
     let rig = with_newcomer().await;
     rig.provider.clinic().books_twice = true;
     rig.provider.fail("book", Fault::drop_connection().committed());
-    rig.blind();
+    blind_once_sent(&rig);
     book_newcomer(&rig, json!({})).await.unknown("KLINGO_API_ERROR");
     rig.provider.heal();
     rig.provider.clinic().complete(4101).unwrap();

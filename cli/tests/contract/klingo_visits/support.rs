@@ -4,6 +4,16 @@ use agenda_simulators::Clinic;
 
 use crate::support::*;
 
+/// For a test of something else, which books one patient many times.
+pub(crate) fn many_bookings() -> Profile {
+    Profile::new("[rules]\nsecond_booking = \"allow\"\nper_sender = 50")
+}
+
+/// A Klingo booking reads the vouchers before it is sent, and they cannot be read when it looks for itself.
+pub(crate) fn blind_once_sent(rig: &Rig<Klingo>) {
+    rig.provider.fail("vouchers", Fault::reply(500, UPSTREAM_TEXT).every(2));
+}
+
 /// Runs `agenda` with the variables of the rig's server, and `settings`.
 pub(crate) async fn run_beside<C: Clinic>(rig: &Rig<C>, settings: Settings<'_>, arguments: &[&str]) -> (i32, String) {
     outcome(agenda(arguments).envs(environment::<C>(rig.provider.url(), settings))).await

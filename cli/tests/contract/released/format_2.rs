@@ -33,7 +33,15 @@ impl<C: Clinic + Default> Upgraded<C> {
 
     /// The story's last call, once more.
     async fn repeat(&self) -> Answer {
-        self.call(self.scene.call["tool"].as_str().unwrap(), self.scene.call["arguments"].clone()).await
+        let (tool, mut arguments) = (self.scene.call["tool"].as_str().unwrap(), self.scene.call["arguments"].clone());
+        // The release let a web visitor book in a chart by its phone alone.
+        if tool == "agendar"
+            && arguments.get("slotId").is_some()
+            && pairs(&self.scene.call["headers"]).contains(&WEB_VISITOR)
+        {
+            arguments = with(arguments, json!({"patientName": MARINA.name, "patientBirthDate": MARINA.birth_date}));
+        }
+        self.call(tool, arguments).await
     }
 
     /// From the story's sender.

@@ -13,7 +13,7 @@ use jiff::civil::Date;
 use super::{Capabilities, CatalogKind, SlotChoice};
 
 const BIRTH_DATE: (&str, &str) =
-    ("patientBirthDate", "Nascimento do paciente, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
+    ("patientBirthDate", "Nascimento, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
 const SEX: (&str, &str) = ("patientSex", "Sexo do paciente no registro civil: F ou M.");
 
 #[derive(Clone, Copy, PartialEq)]
@@ -114,7 +114,10 @@ impl BookingRequest {
         let phone = patient_phone(arguments, "Telefone do cadastro do paciente, com DDD.");
         let slot = SlotChoice::read(arguments, can);
         let cpf = arguments.declare("patientDocument", "CPF de quem será atendido.").cpf();
-        let born = birth_date(arguments);
+        let born = birth_date(
+            arguments,
+            "Nascimento, como DD/MM/AAAA. Exigido se o telefone é de vários, ou não é o de quem conversa.",
+        );
         let name = if can.finds_by_name {
             arguments.declare("patientName", "Nome completo de quem será atendido.").required()
         } else {
@@ -147,7 +150,7 @@ impl SearchRequest {
         if can.has_visits {
             let description = "Tipo de consulta da especialidade, como retorno: nome ou id de consultar_catalogo.";
             visit = arguments.declare("visit", description).or_any().read(parse_text);
-            born = birth_date(arguments);
+            born = birth_date(arguments, "Nascimento, como DD/MM/AAAA: há profissionais com limite de idade.");
         }
         if can.has_sex_rules {
             sex = arguments.declare(SEX.0, SEX.1).read(parse_sex);
@@ -265,9 +268,9 @@ fn patient_phone(arguments: &mut Arguments, description: &str) -> Option<Phone> 
     given.read(|text| sender.parse_phone(text)).or(sender.phone.clone())
 }
 
-fn birth_date(arguments: &mut Arguments) -> Option<Date> {
+fn birth_date(arguments: &mut Arguments, description: &str) -> Option<Date> {
     let (zone, now) = (&arguments.settings.zone, arguments.now);
-    arguments.declare(BIRTH_DATE.0, BIRTH_DATE.1).read(|text| zone.parse_birth_date(text, now))
+    arguments.declare(BIRTH_DATE.0, description).read(|text| zone.parse_birth_date(text, now))
 }
 
 fn parse_sex(text: &str) -> Result<&'static str, Problem> {
