@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from uuid import uuid4
 
 from cases import MARINA, OTAVIO, Case, row
 from loopback import Refused
@@ -25,6 +26,11 @@ class Booking(Case):
         repeated = self.clinic.channel(MARINA, "agendar", **self.booking(slot, MARINA))
         self.assertEqual((repeated["duplicate"], repeated["appointment"]["id"]), (True, booked["appointment"]["id"]))
         self.assertEqual(self.clinic.control("GET", "requests")["counts"][self.booking_route], 1)
+
+    def test_the_model_may_leave_out_optional_arguments(self) -> None:
+        self.offered_slot()
+        # Unless it is told otherwise, the Responses API makes the model fill in every argument.
+        self.assertEqual({tool["strict"] for tool in self.clinic.model.tools}, {False})
 
     def test_the_editors_chat_books_as_the_test_patient_and_knows_the_clinics_date(self) -> None:
         before = today()
@@ -54,7 +60,7 @@ class Booking(Case):
 
     def test_a_public_chat_books_with_a_phone_that_the_patient_gives(self) -> None:
         slot = self.offered_slot()
-        self.clinic.public_chat({"sessionId": "visitor"}, "agendar", **self.booking_with_phone(slot, MARINA))
+        self.clinic.public_chat({"sessionId": str(uuid4())}, "agendar", **self.booking_with_phone(slot, MARINA))
         self.assertIn("O telefone não é conhecido", self.clinic.model.heard("system")[0])
         self.assert_marina_has(slot)
 
@@ -74,8 +80,6 @@ class Booking(Case):
 
 
 class SecondBooking(Case):
-    """For a clinic with a profile."""
-
     def test_a_second_time_is_booked_only_once_the_patient_says_that_it_is_one_more(self) -> None:
         first, *_, last = self.offered_slots()
         booked = self.book(first, MARINA)

@@ -1,5 +1,6 @@
 """What a scenario can ask of any provider, and each provider's way to do it."""
 
+import re
 import unittest
 from abc import ABC, abstractmethod
 from datetime import datetime, timedelta
@@ -8,7 +9,7 @@ from typing import Any, ClassVar
 from clinic import Clinic, start_clinic
 from n8n import CLINIC_ZONE, shared_n8n
 
-# Marina is the workflows' test phone. Both are patients of the simulated Klingo and ClinicAll.
+# Marina is the workflows' test phone. Both are patients of every simulated chart system.
 MARINA, OTAVIO = "5511976540011", "5521965430022"
 NAMES = {MARINA: "Marina Simulada Tavares", OTAVIO: "Otávio Simulado Braga"}
 
@@ -46,7 +47,9 @@ class Case(unittest.TestCase, ABC):
         return self.place(slot) | {"patientName": NAMES[patient]}
 
     def booking_with_phone(self, slot: Any, patient: str) -> dict[str, object]:
-        return self.booking(slot, patient) | {"patientPhone": patient.removeprefix("55")}
+        """A chart that does not stand on the sender's phone also needs the birth date."""
+        (chart,) = [chart for chart in self.clinic.patients if chart["name"].upper() == NAMES[patient].upper()]
+        return self.booking(slot, patient) | {"patientPhone": chart["phone"], "patientBirthDate": chart["birthDate"]}
 
     def search(self) -> dict[str, object]:
         tomorrow = datetime.now(CLINIC_ZONE).date() + timedelta(days=1)
@@ -93,6 +96,19 @@ class Zpro(Case):
         return [row(entry["contactPhone"], entry, entry["status"] == "cancelled") for entry in rows]
 
 
+class Google(Zpro):
+    provider, booking_route = "google", "insert"
+    settings: ClassVar = {"SELF_SERVICE": "on"}
+    profile = 'agenda = { hours = "seg-sex 08:00-18:00" }'
+
+    def agenda(self) -> list[Row]:
+        rows = []
+        for event in self.clinic.control("GET", "agenda")["events"]:
+            (phone,) = re.findall(r"Telefone: \+(\d+)", event["description"])
+            rows.append(row(phone, {"startAt": event["start"]["dateTime"]}, event["status"] == "cancelled"))
+        return rows
+
+
 class Klingo(Case):
     provider, booking_route = "klingo", "book"
     settings: ClassVar = {"SELF_SERVICE": "on"}
@@ -107,6 +123,20 @@ class Klingo(Case):
             day, *_, hour = voucher["slotId"].split("|")
             rows.append((self.phones()[voucher["patientId"]], at_the_clinic(day, hour), voucher["cancelled"]))
         return rows
+
+
+class Feegow(Klingo):
+    provider = "feegow"
+
+    def agenda(self) -> list[Row]:
+        return [
+            (
+                self.phones()[entry["patientId"]],
+                at_the_clinic(*entry["start"].split("T")),
+                entry["statusId"] in [11, 16] or entry["replacedBy"] is not None,
+            )
+            for entry in self.clinic.control("GET", "agenda")["appointments"]
+        ]
 
 
 class Clinicall(Case):

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from loopback import ROOT, request, running
@@ -48,6 +49,9 @@ class Clinic:
         self.model.tool, self.model.arguments, self.model.messages = tool, arguments, []
         return f"Quero {tool}"
 
+    def route(self, name: str) -> str:
+        return f"{self.mcp_url.removesuffix('mcp')}{name}"
+
     def control(self, method: str, route: str, body: object = None) -> Any:
         return request(method, f"{self.simulator}/_sim/{route}", body)
 
@@ -59,6 +63,15 @@ def tool_result(answer: Any) -> Any:
 
 
 @contextmanager
+def serving(name: str, command: list[str], environment: dict[str, str], port: int = 0) -> Iterator[Any]:
+    """Runs one of the project's servers, and yields the line in which it gives its address."""
+    binary, *arguments = command
+    arguments = [f"{BINARIES}/{binary}", *arguments, "--listen", f"127.0.0.1:{port}"]
+    with running(arguments, environment, LOGS / f"{name}-{binary}.log", '"url"') as line:
+        yield json.loads(line)
+
+
+@contextmanager
 def start_clinic(n8n: N8n, provider: str, settings: dict[str, str], profile: str | None) -> Iterator[Clinic]:
     path, token, staff_token = f"{provider}-{secrets.token_hex(4)}", secrets.token_hex(24), secrets.token_hex(24)
     settings = settings | {"CLINIC_ID": path, "MCP_TOKEN": token, "STAFF_TOKEN": staff_token}
@@ -66,13 +79,10 @@ def start_clinic(n8n: N8n, provider: str, settings: dict[str, str], profile: str
         (file := LOGS / f"{path}-profile.toml").write_text(profile)
         settings["CLINIC_PROFILE"] = str(file)
 
-    def serve(binary: str, command: str, environment: dict[str, str]) -> Any:
-        arguments = [f"{BINARIES}/{binary}", command, "--listen", "127.0.0.1:0"]
-        return json.loads(stack.enter_context(running(arguments, environment, LOGS / f"{path}-{binary}.log", '"url"')))
-
     with ExitStack() as stack:
-        simulator = serve("simulated-clinic", provider, {})
-        url = serve("agenda", "serve", simulator["settings"] | settings)["url"]
+        settings["XDG_STATE_HOME"] = stack.enter_context(TemporaryDirectory())
+        simulator = stack.enter_context(serving(path, ["simulated-clinic", provider], {}))
+        url = stack.enter_context(serving(path, ["agenda", "serve"], simulator["settings"] | settings))["url"]
         model = stack.enter_context(start_model())
         workflow_id = n8n.publish(connected_example(n8n, provider, url, token, model.url, path))
         n8n.publish(channel(f"{path}-channel", workflow_id))

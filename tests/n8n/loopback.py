@@ -10,7 +10,9 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from dataclasses import dataclass
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -24,14 +26,29 @@ class Refused(Exception):
     """An HTTP error, with its body."""
 
 
-def request(method: str, url: str, body: object = None) -> Any:
+@dataclass
+class Received:
+    path: str
+    headers: Message
+    body: Any
+
+
+def request(method: str, url: str, body: object = None, headers: dict[str, str] | None = None) -> Any:
     data = None if body is None else json.dumps(body).encode()
-    message = urllib.request.Request(url, data, {"Content-Type": "application/json"}, method=method)
+    message = urllib.request.Request(url, data, {"Content-Type": "application/json"} | (headers or {}), method=method)
     try:
         with _opener.open(message, timeout=180) as reply:
             return json.loads(reply.read() or "null")
     except urllib.error.HTTPError as error:
         raise Refused(f"{method} {url}: {error.code} {error.read().decode()}") from None
+
+
+def wait_until(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + 180
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting until {what}")
+        time.sleep(0.1)
 
 
 def free_port() -> int:
@@ -40,13 +57,14 @@ def free_port() -> int:
 
 
 @contextmanager
-def answering(answer: Callable[[str, bytes], object]) -> Iterator[str]:
-    """Serves the JSON that `answer` makes of each request's path and body, and yields the URL."""
+def answering(answer: Callable[[Received], tuple[int, object]]) -> Iterator[str]:
+    """Serves the status and JSON that `answer` makes of each request, and yields the URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            reply = answer(self.path, self.rfile.read(int(self.headers.get("Content-Length", 0))))
-            self.send_response(200)
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            status, reply = answer(Received(self.path, self.headers, json.loads(body or "null")))
+            self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
             self.wfile.write(json.dumps(reply).encode())
@@ -56,8 +74,8 @@ def answering(answer: Callable[[str, bytes], object]) -> Iterator[str]:
         def log_message(self, format: str, *args: object) -> None:
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:

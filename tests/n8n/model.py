@@ -1,4 +1,4 @@
-"""A stand-in for OpenAI's chat API that follows a script, and shows the script what n8n sent."""
+"""A stand-in for OpenAI's Responses API that follows a script, and shows the script what n8n sent."""
 
 import json
 import secrets
@@ -7,7 +7,27 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from loopback import answering
+from loopback import Received, answering
+
+ROLES = {"developer": "system", "function_call_output": "tool"}
+
+
+def role_of(item: Any) -> str:
+    role = str(item.get("role") or item["type"])
+    return ROLES.get(role, role)
+
+
+def text_of(item: Any) -> str:
+    content = item["content"] if "content" in item else item["output"]
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def said(text: str) -> dict[str, object]:
+    return {
+        "type": "message",
+        "role": "assistant",
+        "content": [{"type": "output_text", "text": text, "annotations": []}],
+    }
 
 
 @dataclass
@@ -18,31 +38,31 @@ class Model:
     tool: str = ""
     arguments: dict[str, object] = field(default_factory=dict)
     messages: list[Any] = field(default_factory=list)
+    tools: list[Any] = field(default_factory=list)
 
-    def reply(self, chat: Any) -> dict[str, object]:
-        self.messages = chat["messages"]
-        if self.messages[-1]["role"] == "tool":
-            return {"role": "assistant", "content": self.messages[-1]["content"]}
+    def answer(self, request: Received) -> tuple[int, object]:
+        if request.path != "/v1/responses":
+            return 404, {"error": {"message": f"The examples are expected to use /v1/responses, not {request.path}"}}
+        self.messages, self.tools = request.body["input"], request.body["tools"]
+        output = self.reply() | {"id": secrets.token_hex(8), "status": "completed"}
+        return 200, {"id": secrets.token_hex(8), "object": "response", "status": "completed", "output": [output]}
+
+    def reply(self) -> dict[str, object]:
+        if role_of(self.messages[-1]) == "tool":
+            return said(text_of(self.messages[-1]))
         name = f"Agenda_{self.tool}"
-        if name not in [tool["function"]["name"] for tool in chat["tools"]]:
-            return {"role": "assistant", "content": f"n8n did not offer {name}"}
-        function = {"name": name, "arguments": json.dumps(self.arguments)}
-        call = {"id": f"call_{secrets.token_hex(8)}", "type": "function", "function": function}
-        return {"role": "assistant", "content": None, "tool_calls": [call]}
+        if name not in [tool["name"] for tool in self.tools]:
+            return said(f"n8n did not offer {name}")
+        call_id = f"call_{secrets.token_hex(8)}"
+        return {"type": "function_call", "call_id": call_id, "name": name, "arguments": json.dumps(self.arguments)}
 
     def heard(self, role: str) -> list[str]:
-        return [message["content"] for message in self.messages if message["role"] == role]
+        return [text_of(item) for item in self.messages if role_of(item) == role]
 
 
 @contextmanager
 def start_model() -> Iterator[Model]:
     model = Model()
-
-    def complete(_path: str, body: bytes) -> object:
-        message = model.reply(json.loads(body))
-        choice = {"index": 0, "message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
-        return {"id": secrets.token_hex(8), "object": "chat.completion", "choices": [choice]}
-
-    with answering(complete) as url:
+    with answering(model.answer) as url:
         model.url = f"{url}/v1"
         yield model

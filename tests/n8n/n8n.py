@@ -3,21 +3,23 @@
 import json
 import secrets
 import shutil
-import time
+import subprocess
 import unittest
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from loopback import ROOT, free_port, request, running
+from loopback import ROOT, free_port, request, running, wait_until
 
 TOOLS = ROOT / ".tools/n8n"
+PROGRAM = f"{TOOLS}/node_modules/.bin/n8n"
 LOGS = TOOLS / "logs"
 CLINIC_ZONE = ZoneInfo("America/Sao_Paulo")
 
@@ -43,47 +45,56 @@ OFFLINE = {
 @dataclass
 class N8n:
     url: str
+    environment: dict[str, str]
 
-    def rest(self, path: str, body: object) -> Any:
-        return request("POST", f"{self.url}/rest/{path}", body)["data"]
+    def get(self, path: str) -> Any:
+        return request("GET", f"{self.url}/rest/{path}")["data"]
+
+    def rest(self, path: str, body: object, method: str = "POST") -> Any:
+        return request(method, f"{self.url}/rest/{path}", body)["data"]
 
     def add_credential(self, kind: str, data: object) -> dict[str, object]:
         """Returns what a node takes as its `credentials`."""
         saved = self.rest("credentials", {"name": f"{kind} {secrets.token_hex(4)}", "type": kind, "data": data})
         return {kind: {"id": saved["id"], "name": saved["name"]}}
 
-    def publish(self, workflow: object) -> str:
-        saved = self.rest("workflows", workflow)
-        self.rest(f"workflows/{saved['id']}/activate", {"versionId": saved["versionId"]})
+    def save(self, workflow: Any) -> str:
+        """As an import in the editor, which gives the workflow a new id."""
+        return str(self.rest("workflows", {key: value for key, value in workflow.items() if key != "id"})["id"])
+
+    def publish(self, workflow: Any) -> str:
+        return self.activate(self.save(workflow))
+
+    def activate(self, workflow_id: str) -> str:
+        route = f"workflows/{workflow_id}"
+        self.rest(f"{route}/activate", {"versionId": self.get(route)["versionId"]})
         # n8n registers the triggers after it has answered.
-        for _ in range(600):
-            publication = request("GET", f"{self.url}/rest/workflows/{saved['id']}/publication-status")["data"]
-            if publication["status"] != "in_progress":
-                return str(saved["id"])
-            time.sleep(0.1)
-        raise TimeoutError(f"n8n did not publish {saved['name']}")
+        wait_until(lambda: self.get(f"{route}/publication-status")["status"] != "in_progress", "it is published")
+        return workflow_id
+
+    def import_folder(self, folder: Path) -> None:
+        """As n8n's command does it, which keeps the ids."""
+        command = [PROGRAM, "import:workflow", "--separate", f"--input={folder}"]
+        subprocess.run(command, env=self.environment, check=True, capture_output=True)
 
     def run(self, workflow_id: str, trigger: str) -> str:
         """Runs a workflow as the editor does, and returns how it ended."""
         started = self.rest(f"workflows/{workflow_id}/run", {"triggerToStartFrom": {"name": trigger}})
-        for _ in range(900):
-            status = request("GET", f"{self.url}/rest/executions/{started['executionId']}")["data"]["status"]
-            if status not in ["new", "running"]:
-                return str(status)
-            time.sleep(0.2)
-        raise TimeoutError(f"n8n did not finish workflow {workflow_id}")
+        route = f"executions/{started['executionId']}"
+        wait_until(lambda: self.get(route)["status"] not in ["new", "running"], "the run ends")
+        return str(self.get(route)["status"])
 
-    def successes(self, workflow_id: str) -> int:
-        query = urlencode({"filter": json.dumps({"workflowId": workflow_id, "status": ["success"]})})
-        return len(request("GET", f"{self.url}/rest/executions?{query}")["data"]["results"])
+    def runs(self, workflow_id: str, *statuses: str) -> int:
+        query = urlencode({"filter": json.dumps({"workflowId": workflow_id, "status": statuses}), "limit": 100})
+        return len(self.get(f"executions?{query}")["results"])
 
     def chat_in_editor(self, workflow_id: str, session: str, text: str) -> Any:
         self.rest(f"workflows/{workflow_id}/run", {"triggerToStartFrom": {"name": "Chat"}, "chatSessionId": session})
         message = {"action": "sendMessage", "sessionId": session, "chatInput": text}
         return request("POST", f"{self.url}/webhook-test/{workflow_id}/{session}", message)
 
-    def webhook(self, path: str, body: object) -> Any:
-        return request("POST", f"{self.url}/webhook/{path}", body)
+    def webhook(self, path: str, body: object, headers: dict[str, str] | None = None) -> Any:
+        return request("POST", f"{self.url}/webhook/{path}", body, headers)
 
 
 @cache
@@ -108,8 +119,8 @@ def start_n8n() -> Iterator[N8n]:
             # A zone where it is another day, so that a prompt on n8n's own date fails at any hour.
             "GENERIC_TIMEZONE": "Pacific/Kiritimati" if datetime.now(CLINIC_ZONE).hour >= 8 else "Etc/GMT+12",
         }
-        with running([f"{TOOLS}/node_modules/.bin/n8n", "start"], environment, LOGS / "n8n.log", "Editor is now"):
-            n8n = N8n(f"http://127.0.0.1:{port}")
+        with running([PROGRAM, "start"], environment, LOGS / "n8n.log", "Editor is now"):
+            n8n = N8n(f"http://127.0.0.1:{port}", environment)
             owner = {"email": "owner@example.com", "firstName": "Test", "lastName": "Owner"}
             n8n.rest("owner/setup", owner | {"password": f"A1{secrets.token_hex(12)}"})
             yield n8n

@@ -1,45 +1,43 @@
-"""examples/n8n/lembretes.json as a clinic sets it up, with a channel that keeps what it is given."""
+"""The workflows that write on a schedule, as a clinic sets them up."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from loopback import answering
-from n8n import N8n
-from workflows import core_node, example, nodes_of
-
-SCHEDULE, MARKED = "Dias úteis", "Troque pelo seu canal"
+from evolution import Sent, WhatsApp
+from workflows import choose_workflow, example, nodes_of, set_constant
 
 
 @dataclass
 class Outbox:
-    n8n: N8n
+    whatsapp: WhatsApp
     workflow: Any
-    messages: list[Any] = field(default_factory=list)
     workflow_id: str = ""
 
-    def run(self) -> tuple[str, list[Any]]:
+    def node(self, kind: str) -> Any:
+        (node,) = [node for node in self.workflow["nodes"] if node["type"] == f"n8n-nodes-base.{kind}"]
+        return node
+
+    def run(self) -> tuple[str, list[Sent]]:
         """The run's status, and the messages that it sent."""
-        self.workflow_id = self.workflow_id or self.n8n.rest("workflows", self.workflow)["id"]
-        before = len(self.messages)
-        return self.n8n.run(self.workflow_id, SCHEDULE), self.messages[before:]
+        n8n, before = self.whatsapp.n8n, len(self.whatsapp.sent)
+        self.workflow_id = self.workflow_id or n8n.save(self.workflow)
+        return n8n.run(self.workflow_id, self.node("scheduleTrigger")["name"]), self.whatsapp.sent[before:]
+
+    def save_edits(self) -> None:
+        self.whatsapp.n8n.rest(f"workflows/{self.workflow_id}", {"nodes": self.workflow["nodes"]}, "PATCH")
 
 
-@contextmanager
-def start_outbox(n8n: N8n, url: str, token: str) -> Iterator[Outbox]:
-    """Changes the URL, the credential and the marked node, and nothing else."""
-    outbox = Outbox(n8n, example("lembretes"))
-    nodes = nodes_of(outbox.workflow)
-    nodes["Lista do dia"]["parameters"]["url"] = url
-    nodes["Lista do dia"]["credentials"] = n8n.add_credential("httpBearerAuth", {"token": token})
+def outbox_of(name: str, whatsapp: WhatsApp, url: str, token: str) -> Outbox:
+    """Sets the URL, the credential and the workflow that sends, and nothing else."""
+    outbox = Outbox(whatsapp, example(name))
+    request = outbox.node("httpRequest")
+    request["parameters"]["url"] = url
+    request["credentials"] = whatsapp.n8n.add_credential("httpBearerAuth", {"token": token})
+    choose_workflow(outbox.node("executeWorkflow"), whatsapp.workflow_id)
+    return outbox
 
-    def keep(_path: str, body: bytes) -> object:
-        outbox.messages.append(json.loads(body))
-        return {}
 
-    with answering(keep) as channel:
-        post = {"method": "POST", "url": channel, "sendBody": True, "specifyBody": "json", "jsonBody": "={{ $json }}"}
-        nodes[MARKED] |= core_node("httpRequest", 4.2, post) | {"name": MARKED}
-        yield outbox
+def notices_to(reception: str, whatsapp: WhatsApp, url: str, token: str) -> Outbox:
+    outbox = outbox_of("recepcao", whatsapp, url, token)
+    set_constant(nodes_of(outbox.workflow)["Avisos"], "RECEPCAO", reception)
+    return outbox

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from cases import MARINA, OTAVIO, Case, row
+from loopback import Refused
 
 HIDDEN_NUMBER = "208911234567890@lid"
 # Klingo needs it to open the patient's session. It must give nothing by itself.
@@ -28,11 +29,9 @@ class SelfService(Case):
         self.assert_marina_has(slot, cancelled=True)
 
     def test_a_public_chat_cannot_claim_a_phone_or_its_memory(self) -> None:
-        self.offered_slot()
-        own = f"canal:{MARINA}"
-        claims = {"sessionId": own, "telefone": MARINA, "conversa": own, "remetente": own}
-        refused = self.clinic.public_chat(claims, "consultar_agendamentos", **MARINAS_PHONE)
-        self.assertEqual(refused["error"]["code"], "FORBIDDEN")
+        self.book(self.offered_slot(), MARINA)
+        claims = {"sessionId": str(uuid4()), "telefone": MARINA, "remetente": f"canal:{MARINA}"}
+        self.assertEqual(self.clinic.public_chat(claims, "consultar_agendamentos", **MARINAS_PHONE)["appointments"], [])
         self.assertEqual(self.clinic.model.heard("user"), ["Quero consultar_agendamentos"])
 
     def test_a_sender_whose_number_is_hidden_reaches_what_they_booked_and_nothing_else(self) -> None:
@@ -53,10 +52,11 @@ class SelfService(Case):
         listed = self.clinic.public_chat({"sessionId": sender}, "consultar_agendamentos", **MARINAS_PHONE)
         self.assertEqual(listed["appointments"], [])
 
-    def test_a_session_that_is_easy_to_guess_gets_no_self_service(self) -> None:
-        visitor = partial(self.clinic.public_chat, {"sessionId": "1"})
-        self.assertTrue(visitor("agendar", **self.booking_with_phone(self.offered_slot(), MARINA))["success"])
-        self.assertEqual(visitor("consultar_agendamentos", **MARINAS_PHONE)["error"]["code"], "FORBIDDEN")
+    def test_a_session_that_is_easy_to_guess_or_names_nobody_never_reaches_the_model(self) -> None:
+        for session in ["1", f"canal:{MARINA}", "-".join(["undefined"] * 4)]:
+            with self.subTest(session), self.assertRaisesRegex(Refused, "500"):
+                self.clinic.public_chat({"sessionId": session}, "consultar_agendamentos", **MARINAS_PHONE)
+            self.assertEqual(self.clinic.model.messages, [])
 
     def assert_reaches_only_own(self, sender: Callable[..., Any], sender_id: str, another: Callable[..., Any]) -> None:
         first, *_, last = self.offered_slots()
@@ -76,8 +76,6 @@ class SelfService(Case):
 
 
 class ChangeOfMind(Case):
-    """For a clinic with a profile."""
-
     def test_a_patient_who_changes_their_mind_ends_with_one_appointment(self) -> None:
         first, *_, last = self.offered_slots()
         self.book(first, MARINA)

@@ -4,8 +4,12 @@ from typing import Any, ClassVar
 
 import booking
 import cases
+import first_import
+import reception
 import reminders
+import reminders_alone
 import self_service
+import whatsapp
 
 PRACTICE = """
 # The tests run on holidays too.
@@ -16,11 +20,19 @@ service = [{ name = "Avaliação", minutes = 30, instructions = "Chegue cedo." }
 NEWCOMER = "5531943210055"
 
 
-class Zpro(cases.Zpro, booking.Booking, self_service.SelfService):
+class Zpro(cases.Zpro, booking.Booking, booking.SecondBooking, self_service.SelfService, whatsapp.Conversation):
     pass
 
 
-class Klingo(cases.Klingo, booking.Booking, self_service.SelfService):
+class Klingo(cases.Klingo, booking.Booking, self_service.SelfService, whatsapp.Conversation):
+    pass
+
+
+class Google(cases.Google, whatsapp.Conversation, self_service.ChangeOfMind):
+    pass
+
+
+class Feegow(cases.Feegow, whatsapp.Conversation, self_service.ChangeOfMind):
     pass
 
 
@@ -44,8 +56,22 @@ class ZproPractice(cases.Zpro, booking.SecondBooking, self_service.ChangeOfMind,
         arguments = self.booking(self.offered_slot(), cases.MARINA)
         booked = self.clinic.channel(cases.MARINA, "agendar", **arguments)["appointment"]
         self.assertEqual((booked["professional"], booked["instructions"]), ("Dr. Gil Ensaio", "Chegue cedo."))
-        _, (message,) = self.outbox().run()
-        self.assertIn("Profissional: Dr. Gil Ensaio\nPreparo: Chegue cedo.", message["mensagem"])
+        _, ((_, text),) = self.outbox().run()
+        self.assertIn("Profissional: Dr. Gil Ensaio\nPreparo: Chegue cedo.", text)
+
+    def test_a_patient_whose_professional_falls_ill_is_asked_to_choose_another_time(self) -> None:
+        slot = self.slots_of_one_day()[0]
+        self.book_at_the_desk(slot, cases.MARINA)
+        outbox, day = self.outbox(), slot["startAt"][:10]
+        self.assertEqual(len(outbox.run()[1]), 1)
+        leave = {"startAt": f"{day}T07:00:00-03:00", "endAt": f"{day}T19:00:00-03:00", "title": "Dr. Gil Ensaio doente"}
+        self.clinic.control("POST", "staff/add_many", {"rows": [leave]})
+        _, ((phone, text),) = outbox.run()
+        self.assertEqual(phone, cases.MARINA)
+        self.assertRegex(text, f"não poderemos atender Marina .*{slot['when']}")
+        self.assertEqual(outbox.run(), ("success", []))
+        refused = self.clinic.channel(cases.MARINA, "confirmar", appointmentId=self.reply(cases.MARINA, "sim"))
+        self.assertEqual(refused["error"]["code"], "CLINIC_CLOSED")
 
 
 class KlingoWithEverything(cases.Klingo, booking.SecondBooking, self_service.ChangeOfMind, reminders.Round):
@@ -78,5 +104,21 @@ class KlingoWithEverything(cases.Klingo, booking.SecondBooking, self_service.Cha
         self.assertEqual(item["price"], "R$ 90,00")
 
 
-class RemindersWorkflow(reminders.Workflow):
+class Reception(cases.Zpro, reception.Handover):
+    settings: ClassVar = cases.Zpro.settings | {"RECEPTION": "on"}
+
+
+class NoticesWorkflow(reception.Workflow):
+    pass
+
+
+class RemindersWorkflow(reminders_alone.Workflow):
+    pass
+
+
+class WhatsAppWorkflow(whatsapp.Channel):
+    pass
+
+
+class Init(first_import.FromInit):
     pass
