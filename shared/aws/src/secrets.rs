@@ -1,4 +1,4 @@
-use agenda_domain::{Secret, SecretError, SecretSource, SettingError, Settings, parse_tokens};
+use agenda_domain::{Secret, SecretError, SecretSource, SettingError, Settings, parse_client_tokens};
 use agenda_providers::Vendor;
 use async_trait::async_trait;
 use aws_config::SdkConfig;
@@ -43,8 +43,8 @@ pub(crate) fn secret_in_manager(aws: &SdkConfig, name: String) -> Secret {
 /// The tokens that clients present, which must be there at start-up.
 pub fn secret_in_variable(environment: Environment, name: &'static str) -> Result<Secret, SettingError> {
     let saved = environment(name).unwrap_or_default();
-    parse_tokens(&saved).map_err(|error| SettingError { name, problem: error.to_string() })?;
-    Ok(Secret::new(name, SecretString::from(saved)))
+    parse_client_tokens(&saved).map_err(|error| SettingError { name, problem: error.to_string() })?;
+    Ok(Secret::parsed_by(parse_client_tokens, name, SecretString::from(saved)))
 }
 
 /// The provider's one token, which must be there at start-up.
@@ -66,7 +66,8 @@ pub fn secret_of_lambda(
     if settings.under_sam_local {
         secret_in_variable(environment, variable)
     } else {
-        Ok(secret_in_manager(aws, secret.of(&settings.clinic_id)))
+        let name = secret.of(&settings.clinic_id);
+        Ok(Secret::parsed_by(parse_client_tokens, name.clone(), InSecretsManager::new(aws, name)))
     }
 }
 

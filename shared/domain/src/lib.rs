@@ -33,7 +33,7 @@ pub use call_log::log_call;
 pub use dispatch::{Context, Dispatch, ToolRequest};
 pub use error::{Code, Outcome, ToolError};
 pub use results::{Answer, OwnAppointments, Written};
-pub use secret::{CredentialParser, Secret, parse_password, parse_tokens};
+pub use secret::{CredentialParser, Secret, parse_client_tokens, parse_password, parse_tokens};
 pub use settings::{SelfService, SettingError, Settings, is_loopback};
 pub use slot_query::SlotQuery;
 pub use slot_search::SlotSearch;

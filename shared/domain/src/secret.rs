@@ -3,12 +3,15 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 
 use crate::{
     Cached, Code, SecretError, SecretSource, ToolError,
     values::{trim, unquote},
 };
+
+const SHORTEST_CLIENT_TOKEN: usize = 16;
+const TOO_SHORT: &str = "is too short: a token needs 16 characters or more, such as those of `openssl rand -hex 24`";
 
 /// Reads a saved text as one or more credentials.
 pub type CredentialParser = fn(&str) -> Result<Vec<SecretString>, SecretError>;
@@ -49,6 +52,13 @@ pub fn parse_tokens(saved: &str) -> Result<Vec<SecretString>, SecretError> {
         }
     }
     if tokens.is_empty() { Err(SecretError::NotSet) } else { Ok(tokens) }
+}
+
+/// The tokens that clients present to us. A short one could be guessed.
+pub fn parse_client_tokens(saved: &str) -> Result<Vec<SecretString>, SecretError> {
+    let tokens = parse_tokens(saved)?;
+    let is_short = |token: &SecretString| token.expose_secret().len() < SHORTEST_CLIENT_TOKEN;
+    if tokens.iter().any(is_short) { Err(SecretError::Invalid(TOO_SHORT)) } else { Ok(tokens) }
 }
 
 /// A quote that is left at one end came along with half a selection.

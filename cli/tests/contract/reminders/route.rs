@@ -58,9 +58,10 @@ async fn with_reminders_off_no_token_gets_a_list() {
 
 #[tokio::test]
 async fn two_staff_tokens_work_while_one_replaces_the_other() {
-    let rig = zpro(&on_with(&[("STAFF_TOKEN", &format!("Bearer anterior\n{}\n", STAFF_TOKEN.1))])).await;
+    let rig =
+        zpro(&on_with(&[("STAFF_TOKEN", &format!("Bearer o0token0anterior0da0equipe\n{}\n", STAFF_TOKEN.1))])).await;
     list(&rig.server).await;
-    assert_eq!(get(&rig.server, "").bearer_auth("anterior").send().await.unwrap().status(), 200);
+    assert_eq!(get(&rig.server, "").bearer_auth("o0token0anterior0da0equipe").send().await.unwrap().status(), 200);
 }
 
 #[tokio::test]

@@ -120,7 +120,7 @@ async fn a_stale_connection_to_secrets_manager_is_only_a_retry() {
         let (relay, relayed) = Relay::start(&direct).await;
         let secret = secret_of_lambda(SecretName::McpToken, "MCP_TOKEN", &settings(), &|_| None, &relayed).unwrap();
         // The count of tokens tells a fresh read from the cache.
-        for (count, saved) in [(1, "um"), (2, "dois\num")] {
+        for (count, saved) in [(1, "o-primeiro-token"), (2, "e-o-segundo-token\no-primeiro-token")] {
             aws.secrets.lock().unwrap().insert("agenda/teste/mcp-token".into(), saved.into());
             relay.kill_connections(death);
             assert_eq!(secret.tokens(SignedDuration::ZERO, Timestamp::now()).await.unwrap().len(), count, "{death:?}");
