@@ -34,7 +34,7 @@ pub(crate) const STAFF: Wording = Wording {
 const MAX_AGES: [SignedDuration; 2] = [SignedDuration::from_mins(4), SignedDuration::from_secs(5)];
 
 pub(crate) async fn authenticate(headers: &HeaderMap, tokens: &Secret, wording: &Wording) -> Result<(), Refusal> {
-    let presented = bearer(headers).ok_or(Refusal(StatusCode::UNAUTHORIZED, wording.missing))?;
+    let presented = bearer(headers).ok_or_else(|| unauthorized(headers, wording))?;
     for max_age in MAX_AGES {
         let valid = tokens.tokens(max_age, Timestamp::now()).await;
         let valid = valid.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, wording.unreadable))?;
@@ -42,7 +42,11 @@ pub(crate) async fn authenticate(headers: &HeaderMap, tokens: &Secret, wording: 
             return Ok(());
         }
     }
-    Err(Refusal(StatusCode::UNAUTHORIZED, "The bearer token is wrong."))
+    Err(unauthorized(headers, wording))
+}
+
+pub(crate) fn unauthorized(headers: &HeaderMap, wording: &Wording) -> Refusal {
+    Refusal(StatusCode::UNAUTHORIZED, bearer(headers).map_or(wording.missing, |_| "The bearer token is wrong."))
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::{
     Reminders,
     auth::{self, MCP, Origins},
-    refusal::Refusal,
+    refusal::{Refusal, refuse_discovery},
     server::Server,
 };
 
@@ -76,6 +76,7 @@ impl Endpoint {
         B: Body<Error: Into<Box<dyn Error + Send + Sync>>>,
     {
         let (mut parts, body) = request.into_parts();
+        refuse_discovery(&parts)?;
         auth::authenticate(&parts.headers, &self.tokens, &MCP).await?;
         if !parts.uri.path().trim_end_matches('/').ends_with("/mcp") {
             return Err(Refusal(StatusCode::NOT_FOUND, "The endpoint is /mcp."));

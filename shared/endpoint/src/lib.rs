@@ -8,4 +8,5 @@ mod server;
 
 pub use auth::Origins;
 pub use endpoint::Endpoint;
+pub use refusal::{no_such_clinic, unavailable_clinic};
 pub use reminders::Reminders;

@@ -1,5 +1,7 @@
-use http::{HeaderValue, Response, StatusCode, header};
+use http::{HeaderValue, Response, StatusCode, header, request::Parts};
 use serde_json::{Value, json};
+
+use crate::auth::{MCP, unauthorized};
 
 /// A request that is turned away before anything runs, and why.
 #[derive(Clone, Copy)]
@@ -17,6 +19,24 @@ impl Refusal {
         };
         response
     }
+}
+
+/// The very answer of a clinic to a wrong token, so that names cannot be tried out.
+pub fn no_such_clinic(request: &Parts) -> Response<Vec<u8>> {
+    refuse_discovery(request).err().unwrap_or_else(|| unauthorized(&request.headers, &MCP)).respond("POST")
+}
+
+pub fn unavailable_clinic() -> Response<Vec<u8>> {
+    let cause = "This clinic's files are wrong. `agenda status` and the server's log give the cause.";
+    Refusal(StatusCode::SERVICE_UNAVAILABLE, cause).respond("POST")
+}
+
+/// A client that looks for OAuth takes a 401 there as a reason to sign in, and a 404 as a reason to use its token.
+pub(crate) fn refuse_discovery(request: &Parts) -> Result<(), Refusal> {
+    if request.uri.path().contains("/.well-known/") {
+        return Err(Refusal(StatusCode::NOT_FOUND, "There is no OAuth here: send the MCP token as a bearer token."));
+    }
+    Ok(())
 }
 
 pub(crate) fn json_response(status: StatusCode, body: &Value) -> Response<Vec<u8>> {
