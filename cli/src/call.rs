@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use agenda_domain::parse_tokens;
 use anyhow::{Context, Result, anyhow, ensure};
 use reqwest::{Url, header::HeaderValue};
@@ -5,11 +7,14 @@ use serde_json::{Map, Value};
 
 use crate::{
     client::Client,
-    operator::{Account, Clinic, Deployed, Token},
+    local::folder,
+    operator::{Account, Clinic, Deployed, OnThisMachine, Token},
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "With no --clinic, the token comes from the variable MCP_TOKEN. Exits 1 when the tool fails.")]
+#[command(
+    after_help = "With neither --clinic nor --dir, the token comes from the variable MCP_TOKEN. Exits 1 when the tool fails."
+)]
 pub(crate) struct Options {
     /// Such as agendar or consultar_horarios
     tool: String,
@@ -22,6 +27,9 @@ pub(crate) struct Options {
     /// A deployed clinic's id, to take the token and the URL from AWS
     #[arg(long)]
     clinic: Option<String>,
+    /// A clinic's folder, to take the token from its agenda.env
+    #[arg(long, value_name = "FOLDER", conflicts_with = "clinic")]
+    dir: Option<PathBuf>,
     /// The chat's sender, with the country code, sent as X-Patient-Phone
     #[arg(long)]
     patient_phone: Option<String>,
@@ -38,13 +46,17 @@ fn parse_arguments(json: &str) -> Result<Map<String, Value>, String> {
 }
 
 pub(crate) async fn run(options: Options) -> Result<()> {
-    let client = match options.clinic {
-        Some(id) => {
+    let client = match (options.clinic, options.dir) {
+        (Some(id), _) => {
             let clinic = Deployed::open(id, options.account).await?;
             let url = if options.url.is_some() { options.url } else { clinic.url().await? };
             Client::new(url.context("give --url")?, clinic.tokens(Token::Mcp).await?.remove(0))?
         }
-        None => {
+        (None, Some(dir)) => {
+            let token = OnThisMachine(folder::read(&dir)?).tokens(Token::Mcp).await?.remove(0);
+            Client::new(options.url.context("give --url")?, token)?
+        }
+        (None, None) => {
             let tokens = parse_tokens(&std::env::var("MCP_TOKEN").unwrap_or_default());
             let mut tokens = tokens.map_err(|error| anyhow!("MCP_TOKEN {error}; set it, or give --clinic"))?;
             Client::new(options.url.context("give --url or --clinic")?, tokens.remove(0))?

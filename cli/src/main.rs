@@ -1,14 +1,15 @@
-//! `agenda`: the demo, a server for one clinic, and the commands that operate clinics.
+//! `agenda`: the demo, the server, and the commands that operate clinics.
 
 mod call;
 mod check;
 mod client;
 mod demo;
+mod init;
 mod local;
 mod operator;
 mod report;
 mod serve;
-#[cfg_attr(not(test), expect(dead_code))]
+mod status;
 mod workflows;
 
 use std::process::ExitCode;
@@ -21,9 +22,13 @@ use clap::Parser;
 enum Command {
     /// Book on three simulated clinics over MCP, then keep serving them. Needs no account or token
     Demo(demo::Options),
-    /// Serve one clinic from this process, with settings and tokens from the environment
+    /// Make a clinic's folder: its settings with fresh tokens, its profile and its n8n workflows
+    Init(init::Options),
+    /// Serve a folder of clinics, or the one clinic of the environment's variables
     Serve(serve::Options),
-    /// Check the settings in the environment or in samconfig.toml, before a start or a deploy
+    /// Say which of a server's clinics need attention. Asks no provider
+    Status(status::Options),
+    /// Check the settings in a folder, the environment or samconfig.toml, before a start or a deploy
     Check(check::Options),
     /// Call one tool on an endpoint and print the result
     Call(call::Options),
@@ -45,7 +50,9 @@ enum Command {
 async fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Demo(options) => demo::run(options).await,
+        Command::Init(options) => init::run(options),
         Command::Serve(options) => serve::run(options).await,
+        Command::Status(options) => status::run(options).await,
         Command::Check(options) => check::run(options),
         Command::Call(options) => call::run(options).await,
         Command::Token(command) => operator::token::run(command).await,

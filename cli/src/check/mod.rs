@@ -1,5 +1,6 @@
 //! Finds a wrong setting before a start or a deploy. It reaches no network and makes no file.
 
+mod on_this_machine;
 mod overrides;
 mod samconfig;
 mod stack;
@@ -9,16 +10,9 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use agenda_aws::process_environment;
-use agenda_domain::Settings;
-use agenda_providers::Offer;
-use agenda_sqlite::{LedgerFile, OpenError};
 use anyhow::{Result, ensure};
 
-use crate::{
-    local::{self, LEDGER_IN_MEMORY, LedgerPlace, refused_file},
-    report::{Report, Verdict},
-};
+use crate::report::Report;
 
 #[derive(clap::Args)]
 #[command(
@@ -26,6 +20,12 @@ use crate::{
     after_help = "With no flag, it checks the variables that `agenda serve` reads. Exits 1 when a check fails."
 )]
 pub(crate) struct Options {
+    /// Check a clinic's folder, as `agenda init` makes it
+    #[arg(long, value_name = "FOLDER", conflicts_with = "stacks")]
+    dir: Option<PathBuf>,
+    /// Check the variables that `agenda serve` reads, as with no flag
+    #[arg(long, conflicts_with_all = ["stacks", "dir"])]
+    local: bool,
     /// Check this clinic's parameters in samconfig.toml; it is the name that `sam deploy --config-env` takes
     #[arg(long, group = "stacks")]
     clinic: Option<String>,
@@ -47,7 +47,7 @@ pub(crate) fn run(options: Options) -> Result<()> {
     } else if options.all || options.clinic.is_some() {
         stacks(&options.config_file, options.clinic.as_deref())
     } else {
-        environment()
+        on_this_machine::check(options.dir.as_deref())
     }
 }
 
@@ -63,30 +63,4 @@ fn stacks(file: &Path, only: Option<&str>) -> Result<()> {
         report.line(&clinic.name, stack::check(&clinic.overrides));
     }
     report.conclude()
-}
-
-fn environment() -> Result<()> {
-    let mut report = Report::default();
-    let offer = report.settings(Offer::read(&process_environment).map_err(Into::into))?;
-    let is_set = |token: Result<_, _>| Ok(token.map(|_| Verdict::ok("set"))?);
-    report.line("MCP token", is_set(local::mcp_tokens(&process_environment)));
-    report.line("provider token", is_set(local::provider_token(&process_environment, &offer)));
-    if let Some(tokens) = local::staff_tokens(&process_environment, &offer.settings).transpose() {
-        report.line("staff token", is_set(tokens));
-    }
-    report.profile(local::profile(&process_environment, &offer.settings));
-    report.line("ledger", ledger(&offer.settings));
-    report.conclude()
-}
-
-fn ledger(settings: &Settings) -> Result<Verdict> {
-    match LedgerPlace::read(&process_environment, settings)? {
-        LedgerPlace::Memory => Ok(Verdict::warn(LEDGER_IN_MEMORY)),
-        LedgerPlace::Table(table) => Ok(Verdict::skip(format!("`agenda doctor --local` reads the table {table}"))),
-        LedgerPlace::File(path) => match LedgerFile::open(&path, &settings.clinic_id) {
-            Ok(_) => Ok(Verdict::ok(format!("{} is this clinic's, and whole", path.display()))),
-            Err(OpenError::Missing) => Ok(Verdict::ok(format!("{} will be made at the first start", path.display()))),
-            Err(error) => Err(refused_file(&path, &error)),
-        },
-    }
 }

@@ -2,13 +2,14 @@
 
 use std::net::SocketAddr;
 
+use agenda_domain::ledger::Ledger;
 use agenda_simulators::{Clinic, Simulator};
 use anyhow::{Context, Result};
 use serde_json::Value;
 use tokio::{net::TcpListener, task::JoinHandle};
 
 use super::Options;
-use crate::{client::Client, serve};
+use crate::{client::Client, local::Local, serve};
 
 /// Both are fixed, so that they are pasted into n8n only once. They open nothing but invented data.
 pub(super) const TOKEN: &str = "token-da-demonstracao";
@@ -40,8 +41,9 @@ impl<C: Clinic> Served<C> {
         let common =
             [("CLINIC_ID", "demo"), ("MCP_TOKEN", TOKEN), ("STAFF_TOKEN", STAFF_TOKEN), ("CLINIC_PROFILE", "on")];
         settings.extend(common.iter().chain(setup.settings).map(|&(name, value)| (name.into(), value.into())));
-        let endpoint =
-            serve::endpoint(&|name| settings.get(name).cloned(), |_, _| Ok(Some(setup.profile.into()))).await?;
+        let clinic = Local::given(settings, setup.profile).check()?;
+        let ledger = Ledger::in_memory(clinic.offer.settings.settle);
+        let endpoint = serve::endpoint(clinic, ledger)?;
         let address = (options.host(), listener.local_addr()?.port()).into();
         Ok(Self { simulator, address, endpoint: tokio::spawn(serve::serve(listener, endpoint)) })
     }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, error::Error, iter::successors};
 
 use agenda_aws::{SdkConfig, SecretName, describe, function_name};
-use agenda_domain::{SecretError, parse_tokens};
+use agenda_domain::{SecretError, parse_client_tokens, parse_tokens};
 use agenda_providers::Offer;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use async_trait::async_trait;
@@ -50,7 +50,7 @@ impl Deployed {
             let has_one = self.offer().await?.settings.reminders;
             ensure!(has_one, "this clinic has no staff token; deploying it with Reminders=on makes one");
         }
-        Ok(parse_tokens(&self.saved(kind.secret()).await?.unwrap_or_default()))
+        Ok(parse_client_tokens(&self.saved(kind.secret()).await?.unwrap_or_default()))
     }
 
     pub(super) async fn stored_profile(&self) -> Result<Option<String>> {
@@ -169,9 +169,9 @@ impl Clinic for Deployed {
         Ok(Some(text))
     }
 
-    async fn ledger(&self, offer: &Offer) -> Result<Option<Stored>> {
+    async fn ledger(&self, offer: &Offer) -> Result<Stored> {
         let table = offer.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
-        Ok(Some(Stored::in_table(&self.aws, table)))
+        Ok(Stored::in_table(&self.aws, table))
     }
 
     async fn check_ledger_key(&self, _: &Offer) -> Result<()> {

@@ -4,11 +4,8 @@ use anyhow::Result;
 use jiff::civil::Date;
 use reqwest::Url;
 
-use super::{Clinic, Target, probes::probe_provider, routes};
-use crate::{
-    local::LEDGER_IN_MEMORY,
-    report::{Report, Verdict},
-};
+use super::{Clinic, NoLedgerYet, Target, probes::probe_provider, routes};
+use crate::report::{Report, Verdict};
 
 #[derive(clap::Args)]
 #[command(
@@ -18,7 +15,7 @@ use crate::{
 pub(crate) struct Options {
     #[command(flatten)]
     target: Target,
-    /// The MCP endpoint, as n8n reaches it [default: the stack's; with --local, it is not checked]
+    /// The MCP endpoint, as n8n reaches it [default: the stack's; on a server, it is not checked]
     #[arg(long)]
     url: Option<Url>,
     /// A test patient's phone, to check identification too where the provider has it
@@ -53,7 +50,10 @@ pub(crate) async fn run(options: Options) -> Result<()> {
 }
 
 async fn ledger(clinic: &dyn Clinic, offer: &Offer) -> Result<Verdict> {
-    let Some(stored) = clinic.ledger(offer).await? else { return Ok(Verdict::warn(LEDGER_IN_MEMORY)) };
+    let stored = match clinic.ledger(offer).await {
+        Err(error) if error.is::<NoLedgerYet>() => return Ok(Verdict::warn(error.to_string())),
+        stored => stored?,
+    };
     clinic.check_ledger_key(offer).await?;
     Ok(Verdict::ok(match stored.pending().await?.claims.len() {
         0 => "readable, with nothing pending".to_owned(),

@@ -1,4 +1,4 @@
-//! Commands for a running clinic: one deployed on AWS, or the one that this machine's environment describes.
+//! Commands for a running clinic: one deployed on AWS, or the one that this machine's environment or a folder describes.
 
 mod account;
 mod deployed;
@@ -12,6 +12,8 @@ mod routes;
 mod shape;
 pub(crate) mod token;
 
+use std::path::PathBuf;
+
 use agenda_aws::{DynamoStore, SdkConfig, SecretName};
 use agenda_domain::ledger::{self, Pending, Store};
 use agenda_providers::Offer;
@@ -21,10 +23,10 @@ use jiff::Timestamp;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use crate::report::Report;
+use crate::{local::Local, report::Report};
 pub(crate) use account::Account;
 pub(crate) use deployed::Deployed;
-use on_this_machine::OnThisMachine;
+pub(crate) use on_this_machine::{NoLedgerYet, OnThisMachine};
 
 /// The tokens that callers present.
 #[derive(Clone, Copy)]
@@ -73,6 +75,9 @@ pub(crate) struct Target {
     /// The clinic of the variables that `agenda serve` reads
     #[arg(long, group = "which", conflicts_with_all = ["profile", "region"])]
     local: bool,
+    /// A clinic's folder, as `agenda init` makes it
+    #[arg(long, value_name = "FOLDER", group = "which", conflicts_with_all = ["profile", "region"])]
+    dir: Option<PathBuf>,
     #[command(flatten)]
     account: Account,
 }
@@ -81,7 +86,7 @@ impl Target {
     async fn open(self) -> Result<Box<dyn Clinic>> {
         Ok(match self.clinic {
             Some(id) => Box::new(Deployed::open(id, self.account).await?),
-            None => Box::new(OnThisMachine),
+            None => Box::new(OnThisMachine(Local::chosen(self.dir.as_deref())?)),
         })
     }
 }
@@ -110,8 +115,8 @@ pub(crate) trait Clinic: Sync {
     /// The text of the profile, once it has passed its check. `None` when the settings name none.
     async fn profile(&self, offer: &Offer) -> Result<Option<String>>;
 
-    /// `None` is a ledger in a server's memory, which no other process can read.
-    async fn ledger(&self, offer: &Offer) -> Result<Option<Stored>>;
+    /// A file that no server has made yet is the error [`NoLedgerYet`].
+    async fn ledger(&self, offer: &Offer) -> Result<Stored>;
 
     async fn check_ledger_key(&self, offer: &Offer) -> Result<()>;
 
@@ -132,7 +137,7 @@ impl Stored {
         Self { store: Box::new(DynamoStore::new(aws, table)), advice }
     }
 
-    async fn pending(&self) -> Result<Pending> {
+    pub(crate) async fn pending(&self) -> Result<Pending> {
         let pending = ledger::pending(&*self.store, Timestamp::now()).await;
         pending.map_err(|error| anyhow!("cannot read the ledger ({error}); {}", self.advice))
     }

@@ -1,8 +1,9 @@
-//! The clinic of `--local`. Looking at it makes no ledger.
+//! The clinic of `--local` or `--dir`. Looking at it makes no ledger.
 
-use agenda_aws::{process_environment, secret_in_variable};
+use std::{fmt, path::PathBuf};
+
 use agenda_providers::Offer;
-use agenda_sqlite::LedgerFile;
+use agenda_sqlite::OpenError;
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
@@ -10,19 +11,44 @@ use reqwest::Url;
 use secrecy::SecretString;
 
 use super::{Account, Clinic, Deployed, Stored, Token};
-use crate::local::{self, LedgerPlace, refused_file};
+use crate::local::{ChosenBy, LedgerPlace, Local, folder::ENV_FILE, quoted};
 
-pub(super) struct OnThisMachine;
+pub(crate) struct OnThisMachine(pub Local);
+
+/// The ledger's default place, when nothing is there.
+#[derive(Debug)]
+pub(crate) struct NoLedgerYet(PathBuf);
+
+impl fmt::Display for NoLedgerYet {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let cause = "no server has served this clinic yet, or it runs as another user or with another LEDGER_FILE";
+        write!(formatter, "there is no ledger at {}: {cause}", self.0.display())
+    }
+}
+
+impl std::error::Error for NoLedgerYet {}
+
+impl OnThisMachine {
+    /// Follows a variable's name, in a remedy.
+    fn where_to_edit(&self) -> String {
+        match self.0.folder() {
+            Some(folder) => format!("in {}", folder.join(ENV_FILE).display()),
+            None => "and restart the server".to_owned(),
+        }
+    }
+}
 
 #[async_trait]
 impl Clinic for OnThisMachine {
     fn flag(&self) -> String {
-        "--local".to_owned()
+        self.0.folder().map_or("--local".to_owned(), |folder| format!("--dir {}", quoted(folder)))
     }
 
     async fn offer(&self) -> Result<Offer> {
-        let offer = Offer::read(&process_environment);
-        offer.map_err(|error| anyhow!("{error}; --local needs the same variables as `agenda serve`"))
+        self.0.offer().map_err(|error| match self.0.folder() {
+            Some(_) => anyhow!("{error}; correct it {}", self.where_to_edit()),
+            None => anyhow!("{error}; --local needs the same variables as `agenda serve`"),
+        })
     }
 
     async fn url(&self) -> Result<Option<Url>> {
@@ -30,36 +56,34 @@ impl Clinic for OnThisMachine {
     }
 
     async fn tokens(&self, kind: Token) -> Result<Vec<SecretString>> {
-        let secret = secret_in_variable(&process_environment, kind.variable())?;
-        Ok(secret.tokens(SignedDuration::MAX, Timestamp::now()).await?.to_vec())
+        Ok(self.0.tokens(kind.variable())?.tokens(SignedDuration::MAX, Timestamp::now()).await?.to_vec())
     }
 
     fn how_to_revoke(&self, kind: Token) -> String {
-        format!("remove it from {} and restart the server", kind.variable())
+        format!("remove it from {} {}", kind.variable(), self.where_to_edit())
     }
 
     async fn provider_token(&self, offer: &Offer) -> Result<SecretString> {
-        Ok(local::provider_token(&process_environment, offer)?.token(SignedDuration::MAX, Timestamp::now()).await?)
+        Ok(self.0.provider_token(offer)?.token(SignedDuration::MAX, Timestamp::now()).await?)
     }
 
     fn how_to_set_provider_token(&self, offer: &Offer) -> String {
-        format!("correct {} and restart the server", offer.vendor.token_variable)
+        format!("correct {} {}", offer.vendor.token_variable, self.where_to_edit())
     }
 
-    async fn profile(&self, offer: &Offer) -> Result<Option<String>> {
-        local::profile(&process_environment, &offer.settings)
+    async fn profile(&self, _: &Offer) -> Result<Option<String>> {
+        self.0.profile()
     }
 
-    async fn ledger(&self, offer: &Offer) -> Result<Option<Stored>> {
-        Ok(match LedgerPlace::read(&process_environment, &offer.settings)? {
-            LedgerPlace::Memory => None,
-            LedgerPlace::File(path) => {
-                let file = LedgerFile::open(&path, &offer.settings.clinic_id);
-                let store = Box::new(file.map_err(|error| refused_file(&path, &error))?.store);
-                Some(Stored { store, advice: "check LEDGER_FILE and its disk" })
-            }
-            LedgerPlace::Table(table) => Some(Stored::in_table(&Account::default().load().await?, &table)),
-        })
+    async fn ledger(&self, offer: &Offer) -> Result<Stored> {
+        match self.0.ledger_place(&offer.settings)? {
+            LedgerPlace::File(file) => match file.look(&offer.settings.clinic_id)? {
+                Some(open) => Ok(Stored { store: Box::new(open.store), advice: "check its file and its disk" }),
+                None if file.chosen_by == ChosenBy::Setting => Err(file.refused(&OpenError::Missing)),
+                None => Err(NoLedgerYet(file.path).into()),
+            },
+            LedgerPlace::Table(table) => Ok(Stored::in_table(&Account::default().load().await?, &table)),
+        }
     }
 
     /// A file has its key inside. A table's is the deployed clinic's secret.

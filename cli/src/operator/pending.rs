@@ -3,12 +3,11 @@ use agenda_domain::{
     ledger::{self, Claim, Pending, Resolution, State},
     values::{Zone, parse_integer},
 };
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{Stored, Target};
-use crate::local::LEDGER_IN_MEMORY;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -81,8 +80,6 @@ async fn open_ledger(target: Target) -> Result<(Settings, Stored)> {
     let clinic = target.open().await?;
     let offer = clinic.offer().await?;
     let stored = clinic.ledger(&offer).await?;
-    let stored =
-        stored.with_context(|| format!("{LEDGER_IN_MEMORY}; no other can read it, so set LEDGER_FILE for both"))?;
     Ok((offer.settings, stored))
 }
 

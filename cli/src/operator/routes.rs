@@ -11,7 +11,7 @@ use crate::{
     report::Verdict,
 };
 
-const NO_URL: &str = "to check the running server, give --url, such as --url http://127.0.0.1:8080/mcp";
+const NO_URL: &str = "to check the running server, give --url with the address that ends in /mcp";
 
 pub(super) async fn mcp(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Verdict> {
     let tokens = clinic.tokens(Token::Mcp).await?;
@@ -67,7 +67,7 @@ async fn day_list(url: &Url, token: &SecretString) -> Result<Value> {
     match (status, answer["error"]["code"].as_str()) {
         (StatusCode::OK, _) => Ok(answer),
         (StatusCode::UNAUTHORIZED, _) => {
-            bail!("{url} refused the staff token; a new one needs 10 seconds in a stack, and a restart on a server")
+            bail!("{url} refused the staff token; a new one needs 10 seconds, or a restart if it is in a variable")
         }
         (_, Some("NOT_SUPPORTED")) => bail!("the provider's confirmation routes are off; ask the vendor to open them"),
         (_, Some(code)) => bail!("the list failed with {code}; the other lines, or else the logs, give the cause"),

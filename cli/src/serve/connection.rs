@@ -6,7 +6,6 @@ use std::{
     time::Duration,
 };
 
-use agenda_endpoint::Endpoint;
 use axum::{Json, body::Body, response::IntoResponse};
 use http::{Method, Request, Response};
 use hyper::{
@@ -22,7 +21,10 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::patience::{Limits, Progress, Watched};
+use super::{
+    patience::{Limits, Progress, Watched},
+    routes::Routes,
+};
 
 const WHILE_SERVING: Limits = Limits { request: Duration::from_secs(30), idle: Duration::from_secs(90) };
 /// Enough for a request or an answer that is on its way.
@@ -31,16 +33,16 @@ const MOST_HEADER_BYTES: usize = 32 << 10;
 pub(super) const MOST_CONNECTIONS: usize = 1_000;
 
 pub(super) struct Server {
-    endpoint: Endpoint,
+    routes: Routes,
     tasks: TaskTracker,
     stopping: CancellationToken,
     connections: Mutex<Vec<(Progress, AbortHandle)>>,
 }
 
 impl Server {
-    pub(super) fn new(endpoint: Endpoint) -> Arc<Self> {
+    pub(super) fn new(routes: Routes) -> Arc<Self> {
         Arc::new(Self {
-            endpoint,
+            routes,
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             connections: Mutex::default(),
@@ -103,7 +105,7 @@ impl Server {
         } else {
             let (server, request) = (self.clone(), request.map(|body| Watched::new(body, progress)));
             // This future is dropped when its client hangs up, and the call must still be waited for.
-            self.tasks.spawn(async move { server.endpoint.handle(request, None).await }).await?.map(Body::from)
+            self.tasks.spawn(async move { server.routes.handle(request).await }).await?.map(Body::from)
         };
         progress.answered();
         Ok(response)

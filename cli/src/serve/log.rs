@@ -10,6 +10,8 @@ use std::{
 use agenda_aws::logging;
 use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
 
+use super::log_label::Labelling;
+
 /// About a megabyte. Further lines are dropped.
 const MOST_LINES_WAITING: usize = 4_000;
 const LONGEST_FLUSH: Duration = Duration::from_millis(1_200);
@@ -28,7 +30,7 @@ impl Log {
         let output = Output { dropped: dropped.clone(), reported: 0 };
         let (lines, guard) = NonBlockingBuilder::default().buffered_lines_limit(MOST_LINES_WAITING).finish(output);
         dropped.get_or_init(|| lines.error_counter());
-        logging::init_with(lines);
+        logging::init_with(move || Labelling(lines.clone()));
         Self(Some(guard))
     }
 }

@@ -44,7 +44,7 @@ fn forms(hours: &str) -> [String; 6] {
 
 #[tokio::test]
 async fn the_environments_mistakes_are_named() {
-    assert_ends(&check_environment(&[]).await, 0, &["ok    settings", "warn  ledger"]);
+    assert_ends(&check_environment(&[]).await, 0, &["ok    settings", "ok    ledger"]);
     for setting @ (name, _) in [
         ("CLINIC_TIMEZONE", "America/Brasilia"),
         ("ZPRO_CLOSED_DATES", "31/02/2040"),

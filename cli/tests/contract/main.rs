@@ -22,6 +22,7 @@ mod klingo_slots;
 mod klingo_visits;
 mod ledger_outages;
 mod logs;
+mod many_clinics;
 mod one_server;
 mod pasted_settings;
 mod people;

@@ -18,5 +18,5 @@ pub use self::http::{Connection, Fault, Https, Reply, Transport, tls_with_system
 pub use offer::Offer;
 pub use probe::{Finding, TestPatient};
 pub use profile::{check_profile, read_profile_file};
-pub use runner::{InProcess, Tools};
-pub use vendor::Vendor;
+pub use runner::Tools;
+pub use vendor::{Template, Vendor};

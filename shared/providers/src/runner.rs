@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agenda_domain::{
-    Answer, Call, Dispatch, Secret, SecretSource, Tool, ToolError, ToolRequest,
+    Answer, Call, Secret, SecretSource, Tool, ToolError, ToolRequest,
     ledger::Ledger,
     log_call,
     practice::ClosedDays,
@@ -126,16 +126,4 @@ async fn day_list(system: System<'_>, date: Date) -> Result<Answer, ToolError> {
     };
     let scope = system.scope();
     Ok(Answer::DayList(DayList::new(date, is_closed, attendances, scope.call.now(), scope.zone)))
-}
-
-/// Runs the tools in the router's own process.
-pub struct InProcess(pub Arc<Tools>);
-
-#[async_trait]
-impl Dispatch for InProcess {
-    async fn dispatch(&self, tool: Tool, request: ToolRequest) -> Result<Value, ToolError> {
-        let tools = self.0.clone();
-        // In a task of its own, a write and its record outlive a client that hangs up.
-        tokio::spawn(async move { tools.call(request, Timestamp::now()).await }).await.map_err(|_| tool.lost())
-    }
 }

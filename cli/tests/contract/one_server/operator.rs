@@ -59,11 +59,11 @@ async fn the_doctor_passes_a_healthy_server_and_writes_nothing() {
 #[tokio::test]
 async fn the_doctors_remedies_name_variables_and_no_stack() {
     let rig = zpro(&[]).await;
-    let two_tokens = format!("{MCP_TOKEN}\nantigo");
+    let two_tokens = format!("{MCP_TOKEN}\no0token0antigo0de0teste");
     for (setting, code, remedy) in [
         (("ZPRO_API_TOKEN", "renovado"), 1, "correct ZPRO_API_TOKEN and restart"),
         (("ZPRO_API_TOKEN", ""), 1, "ZPRO_API_TOKEN is not set"),
-        (("MCP_TOKEN", "outro"), 1, "MCP_TOKEN"),
+        (("MCP_TOKEN", "outro0token0de0teste"), 1, "MCP_TOKEN"),
         (("MCP_TOKEN", &two_tokens), 0, "remove it from MCP_TOKEN"),
         (("CLINIC_ID", ""), 1, "the same variables as `agenda serve`"),
     ] {
@@ -83,10 +83,16 @@ async fn a_missing_file_is_named_and_not_made() {
 }
 
 #[tokio::test]
-async fn a_ledger_in_memory_is_said_to_be_so() {
+async fn the_default_ledger_is_found_in_the_state_folder_and_its_absence_is_said() {
     let rig = zpro(&[]).await;
-    assert_ends(&operate(&rig, &[], LIST).await, 1, &["memory", "set LEDGER_FILE"]);
-    assert_ends(&operate(&rig, &[], &["doctor", "--local"]).await, 0, &["warn  ledger", "memory"]);
+    let reference = lose_booking(&rig, Fault::reply(504, "")).await;
+    assert_ends(&operate(&rig, &[rig.server.state()], LIST).await, 0, &[&reference]);
+    let path = format!("{}/agenda/clinica-de-teste.sqlite", rig.server.state().1);
+    assert_ends(&operate(&rig, &[rig.server.state()], &["check"]).await, 0, &[&format!("ok    ledger: {path} is")]);
+
+    rig.provider.heal();
+    assert_ends(&operate(&rig, &[], LIST).await, 1, &["no ledger at", "home/.local/state/agenda/"]);
+    assert_ends(&operate(&rig, &[], &["doctor", "--local"]).await, 0, &["warn  ledger", "another user"]);
 }
 
 #[tokio::test]

@@ -40,9 +40,11 @@ impl<C: Clinic + Default> Rig<C> {
         Self { server, provider, tools }
     }
 
-    /// `agenda serve` reads its profile as it starts, so the file does not outlive this.
     pub(crate) async fn with_profile(text: &str, settings: Settings<'_>) -> Self {
-        Self::start(&[&[Profile::new(text).setting()], settings].concat()).await
+        let profile = Profile::new(text);
+        let mut rig = Self::start(&[&[profile.setting()], settings].concat()).await;
+        rig.server.profile = Some(profile);
+        rig
     }
 
     /// A new server, with an empty ledger, for the same clinic.

@@ -10,8 +10,9 @@ use std::{
 use agenda_simulators::Clinic;
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use super::{Duration, assert_discreet};
+use super::{Duration, Profile, assert_discreet};
 
 pub(crate) const MCP_TOKEN: &str = "token0de0teste0do0contrato0123456789abcdef";
 
@@ -21,6 +22,8 @@ pub(crate) type Settings<'a> = &'a [(&'a str, &'a str)];
 pub(crate) fn agenda(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_agenda"));
     command.args(arguments).env_clear().env("AWS_EC2_METADATA_DISABLED", "true").env("RUST_LOG", "trace");
+    // Only a server would make a ledger there, and `Server` gives each a state folder of its own.
+    command.env("HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/home"));
     // The machine's own zone must not matter.
     command.env("TZ", "Asia/Tokyo").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -68,6 +71,9 @@ pub(crate) struct Server {
     pub(crate) client: Client,
     process: Option<Running>,
     output: Vec<JoinHandle<String>>,
+    state: TempDir,
+    /// The server follows this file for as long as it runs.
+    pub(super) profile: Option<Profile>,
 }
 
 impl Server {
@@ -77,6 +83,10 @@ impl Server {
     }
 
     pub(crate) fn spawn(serve: &mut Command) -> Result<Self, String> {
+        let state = TempDir::new().unwrap();
+        if !serve.get_envs().any(|(name, _)| name == "XDG_STATE_HOME") {
+            serve.env("XDG_STATE_HOME", state.path());
+        }
         let mut process = Running(serve.spawn().unwrap());
         let stderr = read_in_background(process.0.stderr.take().unwrap());
         let mut stdout = BufReader::new(process.0.stdout.take().unwrap());
@@ -90,7 +100,12 @@ impl Server {
         assert_eq!(greeting["message"], "listening", "{first_line}");
         let url = greeting["url"].as_str().unwrap().into();
         let output = vec![read_in_background(std::io::Cursor::new(first_line).chain(stdout)), stderr];
-        Ok(Self { url, client: http_client(), process: Some(process), output })
+        Ok(Self { url, client: http_client(), process: Some(process), output, state, profile: None })
+    }
+
+    /// The setting by which a command, or another server, finds the ledger that this one keeps by default.
+    pub(crate) fn state(&self) -> (&str, &str) {
+        ("XDG_STATE_HOME", self.state.path().to_str().unwrap())
     }
 
     /// A POST as a careful client sends it, with no body yet.

@@ -2,7 +2,7 @@ use agenda_domain::{SettingError, Settings, parse_password, settings::Variables,
 use url::Url;
 
 use super::slot_id::parse_slot_id;
-use crate::{Vendor, charts::Capabilities, provider::Kind};
+use crate::{Template, Vendor, charts::Capabilities, provider::Kind};
 
 pub(crate) const CLINICALL: Vendor = Vendor {
     id: "clinicall",
@@ -11,6 +11,18 @@ pub(crate) const CLINICALL: Vendor = Vendor {
     parse_token: parse_password,
     token_is_a_file: false,
     address_advice: "check CLINICALL_BASE_URL, CLINICALL_TENANT_ID and CLINICALL_LOGIN",
+    template: Template {
+        variables: include_str!("template.env"),
+        to_fill_in: &[
+            ("CLINICALL_BASE_URL", "https://clinicall.example.com"),
+            ("CLINICALL_TENANT_ID", "tenant"),
+            ("CLINICALL_LOGIN", "login"),
+            ("CLINICALL_PASSWORD", "password"),
+            ("CLINICALL_INSURANCE_ID", "1"),
+            ("CLINICALL_PROCEDURE_ID", "1"),
+        ],
+        profile: "# Hours and professionals come from ClinicAll.\n",
+    },
     bad_credentials: &[401, 403],
     configure: |variables, settings| {
         Ok((ClinicallSettings::read(variables, settings)?.base_url, Kind::Charts(CAPABILITIES)))

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::slot_id::parse_slot_id;
-use crate::{Vendor, charts::Capabilities, provider::Kind};
+use crate::{Template, Vendor, charts::Capabilities, provider::Kind};
 
 const OWN_ADDRESS: &str = "https://api.feegow.com/v1/api";
 
@@ -21,6 +21,11 @@ pub(crate) const FEEGOW: Vendor = Vendor {
     parse_token: parse_tokens,
     token_is_a_file: false,
     address_advice: "check FEEGOW_BASE_URL, which ends in /v1/api, or leave it unset",
+    template: Template {
+        variables: include_str!("template.env"),
+        to_fill_in: &[("FEEGOW_TOKEN", "token")],
+        profile: include_str!("template.toml"),
+    },
     bad_credentials: &[401, 403],
     configure: |variables, _| {
         let settings = FeegowSettings::read(variables)?;

@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 use url::Url;
 
 use super::key::parse_key_file;
-use crate::{Vendor, calendar::Capabilities, provider::Kind};
+use crate::{Template, Vendor, calendar::Capabilities, provider::Kind};
 
 const USUAL_ADDRESS: &str = "https://www.googleapis.com/calendar/v3";
 const USUAL_SLOT: SignedDuration = SignedDuration::from_mins(30);
@@ -20,6 +20,15 @@ pub(crate) const GOOGLE: Vendor = Vendor {
     parse_token: parse_key_file,
     token_is_a_file: true,
     address_advice: "unset GOOGLE_BASE_URL, and check that this machine reaches Google",
+    template: Template {
+        variables: include_str!("template.env"),
+        to_fill_in: &[("GOOGLE_CALENDAR_ID", "id@example.com"), ("GOOGLE_SERVICE_ACCOUNT", "key.json")],
+        profile: concat!(
+            include_str!("../../calendar/template_hours.toml"),
+            include_str!("template.toml"),
+            include_str!("../../calendar/template_services.toml")
+        ),
+    },
     bad_credentials: &[401, 403],
     configure: |variables, settings| {
         let can = Capabilities {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::{
-    Vendor,
+    Template, Vendor,
     charts::{Capabilities, SlotAddress},
     provider::Kind,
 };
@@ -22,6 +22,11 @@ pub(crate) const KLINGO: Vendor = Vendor {
     parse_token: parse_tokens,
     token_is_a_file: false,
     address_advice: "check KLINGO_BASE_URL, which ends in /api",
+    template: Template {
+        variables: include_str!("template.env"),
+        to_fill_in: &[("KLINGO_APP_TOKEN", "token")],
+        profile: include_str!("template.toml"),
+    },
     bad_credentials: &[401, 403, 419],
     configure: |variables, _| {
         let settings = KlingoSettings::read(variables)?;

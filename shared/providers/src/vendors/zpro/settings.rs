@@ -7,7 +7,7 @@ use agenda_domain::{
 use jiff::SignedDuration;
 use url::Url;
 
-use crate::{Vendor, calendar::Capabilities, provider::Kind};
+use crate::{Template, Vendor, calendar::Capabilities, provider::Kind};
 
 pub(crate) const ZPRO: Vendor = Vendor {
     id: "zpro",
@@ -16,6 +16,15 @@ pub(crate) const ZPRO: Vendor = Vendor {
     parse_token: parse_tokens,
     token_is_a_file: false,
     address_advice: "check ZPRO_BASE_URL and ZPRO_API_ID",
+    template: Template {
+        variables: include_str!("template.env"),
+        to_fill_in: &[("ZPRO_BASE_URL", "https://zpro.example.com/v2/api/external/id"), ("ZPRO_API_TOKEN", "token")],
+        profile: concat!(
+            include_str!("../../calendar/template_hours.toml"),
+            include_str!("template.toml"),
+            include_str!("../../calendar/template_services.toml")
+        ),
+    },
     bad_credentials: &[401, 403],
     configure: |variables, _| {
         let ZproSettings { base_url, practice, .. } = ZproSettings::read(variables)?;
