@@ -1,9 +1,9 @@
 # Builds from the unpacked release archive, which has the binary: docker build --file deploy/Dockerfile .
 FROM debian:13-slim
 
-# The certificates verify the provider, curl asks for health, and sqlite3 backs the ledger up.
+# The certificates verify the providers, and curl asks for health.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl sqlite3 \
+    && apt-get install --yes --no-install-recommends ca-certificates curl \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin agenda \
     && install -d -o agenda -g agenda -m 0700 /var/lib/agenda
@@ -11,8 +11,9 @@ RUN apt-get update \
 COPY agenda /usr/local/bin/agenda
 
 USER 10001:10001
-ENV LEDGER_FILE=/var/lib/agenda/ledger.sqlite
+# The folder of clinics. With `agenda serve` and no --clinics as the command, it holds that one clinic's ledger.
 VOLUME /var/lib/agenda
+ENV LEDGER_FILE=/var/lib/agenda/ledger.sqlite
 EXPOSE 8080
 HEALTHCHECK CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
-CMD ["agenda", "serve", "--listen", "0.0.0.0:8080"]
+CMD ["agenda", "serve", "--listen", "0.0.0.0:8080", "--clinics", "/var/lib/agenda"]
