@@ -131,4 +131,8 @@ def run() -> None:
         growth, *timed = side_by_side.map(lambda case: rows_of("busy", case), cases)
     rows = [row for case in timed for row in case]
     table("Busy agendas", ["Clinic, and a request's delay", "Call", "Time", "Requests", "Target", "Result"], rows)
-    table("Ten times the size", ["At 50 ms a request", "150 a day", "1,500 a day", "Requests and memory at most tenfold"], growth)
+    table(
+        "Ten times the size",
+        ["At 50 ms a request", "150 a day", "1,500 a day", "Requests and memory at most tenfold"],
+        growth,
+    )

@@ -53,7 +53,12 @@ def at_rest() -> Iterator[list[str]]:
                 peak = served.peak_mb()
                 served.process.terminate()
                 served.process.wait(10)
-            yield [f"{title}, and an answer from each of {CLINICS} clinics", f"{elapsed:.2f} s", "2 s", verdict(elapsed <= 2)]
+            yield [
+                f"{title}, and an answer from each of {CLINICS} clinics",
+                f"{elapsed:.2f} s",
+                "2 s",
+                verdict(elapsed <= 2),
+            ]
     yield ["Memory at rest", f"{peak:.0f} MB", "100 MB", verdict(peak <= 100)]
 
 
@@ -88,7 +93,12 @@ def crowd() -> Iterator[list[str]]:
     yield ["Requests open at once", str(most_open), str(MOST_OPEN), verdict(most_open <= MOST_OPEN)]
     yield ["Peak memory", f"{peak:.0f} MB", f"{LAMBDA_MB} MB", verdict(peak <= LAMBDA_MB)]
     slowed = f"{median(meanwhile):.0f} ms against {median(usual):.0f} ms; {max(meanwhile):.0f} ms at worst"
-    yield ["Another clinic's median booking meanwhile", slowed, "Twice", verdict(median(meanwhile) <= 2 * median(usual))]
+    yield [
+        "Another clinic's median booking meanwhile",
+        slowed,
+        "Twice",
+        verdict(median(meanwhile) <= 2 * median(usual)),
+    ]
 
 
 def run() -> None:

@@ -117,5 +117,5 @@ def run() -> None:
 
     heading = ["Function", "Cold start to its answer", "Peak", f"Of the peer's {peer:.1f} MB", f"At most {TARGET:.0%}"]
     table("Each function", heading, map(row, sorted(peaks)))
-    print(f"\nMedians of {COLD_STARTS} starts, and peaks after {ROUNDS} rounds of every tool; each on its costliest provider.")
+    print(f"\nMedians of {COLD_STARTS} starts; peaks after {ROUNDS} rounds of every tool; on the costliest provider.")
     expect(set(peaks) == set(FUNCTIONS), f"not measured: {set(FUNCTIONS) - set(peaks)}")

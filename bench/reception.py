@@ -89,4 +89,6 @@ def counting() -> Iterator[list[str]]:
 
 def run() -> None:
     rows = rows_of("reception's views", views()) + rows_of("counting", counting())
-    table(f"Reception, with {ITEMS:,} open items and 25 months of counts", ["Measure", "Figure", "Target", "Result"], rows)
+    table(
+        f"Reception, with {ITEMS:,} open items and 25 months of counts", ["Measure", "Figure", "Target", "Result"], rows
+    )
