@@ -109,7 +109,7 @@ impl<'a> Party<'a> {
         let Patient { name, phone, charts, .. } = &self.patient;
         let by_phone = phone.as_ref().filter(|_| self.sender.phone.is_none());
         let by_phone = by_phone.map(|phone| self.keys.digest(&["unverified-phone", phone.canonical()]));
-        let patient = charts.first().cloned().or_else(|| name.as_ref().map(Name::comparable));
+        let patient = charts.first().cloned().or_else(|| name.as_ref().map(Name::letters));
         let by_patient = patient.filter(|_| !self.sender.is_known());
         by_phone.into_iter().chain(by_patient.map(|patient| self.keys.digest(&["no-sender", &patient]))).collect()
     }

@@ -65,6 +65,11 @@ impl Name {
         fold(&self.typed).split(' ').filter(|word| !PARTICLES.contains(word)).collect::<Vec<_>>().join(" ")
     }
 
+    /// The same for names that are equal.
+    pub(crate) fn letters(&self) -> String {
+        self.spelling.0.iter().map(|word| word.letters.as_str()).collect()
+    }
+
     pub fn has_a_surname(&self) -> bool {
         self.spelling.0.len() > 1
     }

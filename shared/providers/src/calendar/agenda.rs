@@ -1,12 +1,13 @@
 //! The part of the agenda that one call has read, and which times it leaves free.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::{
     Slot, SlotQuery, ToolError,
     practice::{Busy, Visit},
     values::{Interval, Name, Phone},
 };
+use futures_util::future::try_join_all;
 use jiff::{ToSpan, civil::Time};
 
 use super::{CalendarClinic, END_OF_TIME, ListError, ListQuery, Row, Window};
@@ -90,6 +91,16 @@ impl<'a> Agenda<'a> {
         }
         let read = self.read(ListQuery::of(self.day_up_to_the_end_of(wanted))).await;
         self.excuse(read)
+    }
+
+    /// Reads these rows by their ids, unless a list gave them.
+    pub(super) async fn read_unless_listed(&mut self, mut ids: BTreeSet<&str>) -> Result<(), ToolError> {
+        ids.retain(|id| !self.rows.contains_key(*id));
+        let clinic = self.clinic;
+        let rows = try_join_all(ids.into_iter().map(|id| clinic.calendar.get(id))).await?;
+        let in_the_way = rows.into_iter().flatten().filter(|row| clinic.takes_time(row));
+        self.rows.extend(in_the_way.map(|row| (row.id.clone(), row)));
+        Ok(())
     }
 
     /// Notes a read that was made elsewhere.

@@ -1,7 +1,9 @@
 //! Whether the time that a booking or a move wants can be had, and which others could.
 
+use std::collections::BTreeSet;
+
 use agenda_domain::{
-    SlotQuery, ToolError,
+    Call, SlotQuery, ToolError,
     booking::SEARCH_AGAIN,
     ledger::{Action, Claim, Earlier, Intent, Party, is_same_patient},
     practice::{Professional, Visit},
@@ -44,7 +46,10 @@ impl<'a> WantedTime<'a> {
         earlier: &Earlier,
     ) -> Result<Option<&'a Professional>, ToolError> {
         let open = self.visit.at(self.time, self.clinic.scope.zone)?;
-        let (agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(party, earlier));
+        let (mut agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(party, earlier));
+        if self.clinic.capabilities.list_may_lag {
+            agenda.read_unless_listed(self.just_written(earlier)).await?;
+        }
         if agenda.is_unlisted {
             let is_in_the_way =
                 |claim: &Claim| !self.clinic.practice.allows_overlaps || self.is_known_to_sender(claim, party);
@@ -53,6 +58,17 @@ impl<'a> WantedTime<'a> {
             }
         }
         open.first_free(self.time, &agenda.busy(self.time, &obstacles))
+    }
+
+    /// The ids of the rows that other calls have just put at this time.
+    fn just_written<'e>(&self, earlier: &'e Earlier) -> BTreeSet<&'e str> {
+        let since = self.clinic.scope.call.now() - Call::BUDGET * 2;
+        let took_it = |claim: &&Claim| {
+            matches!(claim.intent.action, Action::Book | Action::Move)
+                && claim.ends_at > since
+                && claim.intent.interval().is_some_and(|interval| interval.overlaps(&self.time))
+        };
+        earlier.claims().filter(took_it).filter_map(Claim::result_id).collect()
     }
 
     /// Reads the time again if other reading came after it, and says whether `professional` is still the one to have it.

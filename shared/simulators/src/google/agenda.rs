@@ -79,9 +79,9 @@ impl Google {
         self.events().filter(|event| !event.is_cancelled())
     }
 
-    /// Of several copies, one that stands.
+    /// Of several copies, the newest that stands.
     pub fn event(&self, id: &str) -> Option<&Event> {
-        self.events.iter().filter(|event| event.id == id).min_by_key(|event| event.is_cancelled())
+        self.events.iter().filter(|event| event.id == id).max_by_key(|event| (!event.is_cancelled(), event.number))
     }
 
     /// Returns the event's id. Adding an id to a second calendar makes a copy, as an invitation does.

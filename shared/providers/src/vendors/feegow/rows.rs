@@ -111,9 +111,8 @@ impl BareRow {
     fn was_replaced(&self, patients_rows: &[Self]) -> bool {
         let replaces_it = |later: &Self| {
             let references = self.reference.as_ref().zip(later.reference.as_ref());
-            later.id > self.id
-                && later.professional == self.professional
-                && references.map_or(!later.is_cancelled(), |(mine, theirs)| mine == theirs)
+            let may_be_it = later.professional == self.professional && !later.is_cancelled();
+            later.id > self.id && references.map_or(may_be_it, |(mine, theirs)| mine == theirs)
         };
         self.status == MOVED && patients_rows.iter().any(replaces_it)
     }

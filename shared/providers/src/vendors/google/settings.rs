@@ -33,6 +33,7 @@ pub(crate) const GOOGLE: Vendor = Vendor {
     configure: |variables, settings| {
         let can = Capabilities {
             lists_by_overlap: true,
+            list_may_lag: true,
             takes_row_fields: false,
             has_numeric_ids: false,
             shows_only_titles: true,

@@ -34,6 +34,7 @@ pub(crate) const ZPRO: Vendor = Vendor {
 
 const CAPABILITIES: Capabilities = Capabilities {
     lists_by_overlap: false,
+    list_may_lag: false,
     takes_row_fields: true,
     has_numeric_ids: true,
     shows_only_titles: false,
