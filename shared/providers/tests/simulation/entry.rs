@@ -1,5 +1,7 @@
 //! An appointment, with what only the simulation knows of it.
 
+use jiff::Timestamp;
+
 use crate::tool::Tool;
 
 use crate::{
@@ -16,6 +18,7 @@ pub(crate) struct Entry {
     pub first_id: u64,
     /// The call that booked it, or that booked the one which we moved here. `None` for one of staff's.
     pub booking: Option<Ask>,
+    pub booked_at: Option<Timestamp>,
     /// The call that gave it its time, unless staff have moved it or given it away since.
     pub placed_by: Option<usize>,
     /// The last call that wrote it.
@@ -43,6 +46,7 @@ impl Entry {
             holder,
             first_id: row.id,
             booking: None,
+            booked_at: None,
             placed_by: None,
             written_by: None,
             staff_version: 0,

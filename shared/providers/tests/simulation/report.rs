@@ -86,6 +86,7 @@ impl Report {
 impl World {
     /// Reports that this call broke a promise, unless a known limit excuses it.
     pub(crate) fn breach(&mut self, promise: Promise, ask: &Ask, about: impl Debug, excuse: Option<Limit>) {
+        let excuse = excuse.or_else(|| self.misreads_a_move(promise, ask));
         match excuse {
             Some(limit) => drop(self.report.excused.insert((promise.harm(), limit), 1)),
             None => self.report.broken.push(promise),

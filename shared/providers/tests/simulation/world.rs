@@ -215,7 +215,13 @@ impl World {
                 let holder =
                     new.row.chart.unwrap_or(Holder { person: ask.patient, name: ask.name, phone: ask.phone() });
                 let booking = Some(Ask { patient: holder.person, ..*ask });
-                Entry { booking, placed_by: new.written_by, written_by: new.written_by, ..Entry::new(new.row, holder) }
+                Entry {
+                    booking,
+                    booked_at: Some(self.now()),
+                    placed_by: new.written_by,
+                    written_by: new.written_by,
+                    ..Entry::new(new.row, holder)
+                }
             }
             Tool::Remarcar if new.stands() => {
                 let old = old.or(moved).unwrap_or(&new);

@@ -15,16 +15,12 @@ const BARE_FIELDS: [&str; 5] = ["id", "status", "startAt", "endAt", "when"];
 pub(crate) struct Shown {
     pub id: Option<u64>,
     pub start: Option<i16>,
-    /// It tells more than its id, status and times.
-    pub has_details: bool,
 }
 
 impl Shown {
     fn read(appointment: &Value, clinic: &dyn Clinic) -> Self {
         let start = appointment["startAt"].as_str().map(|start| minute_of(start.parse().unwrap()));
-        let has_details =
-            appointment.as_object().into_iter().flatten().any(|(key, _)| !BARE_FIELDS.contains(&key.as_str()));
-        Self { id: appointment["id"].as_str().map(|id| clinic.id_of(id)), start, has_details }
+        Self { id: appointment["id"].as_str().map(|id| clinic.id_of(id)), start }
     }
 
     fn all(appointments: &Value, clinic: &dyn Clinic) -> Vec<Self> {
@@ -74,23 +70,28 @@ impl World {
                     return self.breach(WhatIsToldIsTrue, ask, shown, Some(Limit::LostReplyFindsAnothersRow));
                 }
                 self.check_shown(ask, |entry| shown.is(entry) && is_as_asked(entry));
-                if ask.tool == Tool::Agendar
-                    && !ask.sender.is_known()
-                    && result["duplicate"] == true
-                    && shown.has_details
-                {
-                    self.check_details(ask, shown);
+                if ask.tool == Tool::Agendar && !ask.sender.is_known() && result["duplicate"] == true {
+                    self.check_details(ask, shown, &result["appointment"]);
                 }
             }
         }
     }
 
     /// With no sender, only the chat that booked it is told more than its times.
-    fn check_details(&mut self, ask: &Ask, shown: Shown) {
+    fn check_details(&mut self, ask: &Ask, shown: Shown, appointment: &Value) {
+        let given = self.clinic.arguments_for(ask.spot);
+        // What repeats the call's own slot tells nothing.
+        let is_bare = |(key, value): (&String, &Value)| {
+            BARE_FIELDS.contains(&key.as_str())
+                || key.ends_with("Id") && given[key].to_string().trim_matches('"') == value
+        };
+        if appointment.as_object().unwrap().iter().all(is_bare) {
+            return;
+        }
         let versions = Vec::from_iter(self.history.iter().flatten().filter(|entry| shown.is(entry)).copied());
         if !versions.iter().any(|entry| entry.is_the_senders(ask)) {
             let excuse = versions.iter().find_map(|entry| self.seems_the_senders(ask, entry));
-            self.breach(NobodyLearnsOfAnothersAppointment, ask, shown, excuse);
+            self.breach(NobodyLearnsOfAnothersAppointment, ask, appointment, excuse);
         }
     }
 

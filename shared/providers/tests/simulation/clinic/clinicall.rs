@@ -103,6 +103,10 @@ impl Clinic for ClinicallClinic {
         Box::new(self.clone())
     }
 
+    fn lags(&self) -> bool {
+        self.0.search_lag_ms > 0
+    }
+
     fn charts(&self) -> Vec<Holder> {
         records().map(|(_, person)| Holder::of(person)).collect()
     }

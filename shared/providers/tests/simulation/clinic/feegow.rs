@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use agenda_simulators::{
     Clinic as _, Feegow,
-    feegow::{CARDIOLOGY, CONFIRMED, MoveStyle, Patient, Professional},
+    feegow::{CARDIOLOGY, CONFIRMED, MOVED, MoveStyle, Patient, Professional},
 };
 use fastrand::Rng;
 use http::{Request, Response};
@@ -88,6 +88,7 @@ impl Clinic for FeegowClinic {
         Vec::from_iter(self.0.appointments().map(|row| Row {
             cancelled: !row.stands(),
             confirmed: row.status_id == CONFIRMED,
+            is_marked_as_moved: row.status_id == MOVED,
             chart: self.0.patients().find(|chart| chart.id == row.patient_id).and_then(holder),
             ..Row::new(
                 row.id,

@@ -176,6 +176,10 @@ impl Clinic for GoogleClinic {
         self.layout == Layout::OwnCalendars
     }
 
+    fn lags(&self) -> bool {
+        self.agenda.list_lag_ms > 0
+    }
+
     fn shows_our_reference(&self) -> bool {
         true
     }

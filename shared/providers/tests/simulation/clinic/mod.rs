@@ -57,6 +57,8 @@ pub(crate) struct Row {
     pub contact: Option<Phone>,
     /// No field of its own holds the patient's name.
     pub is_named_by_its_title: bool,
+    /// Its status says that it was moved, and not whether to or from here.
+    pub is_marked_as_moved: bool,
 }
 
 /// Whose an appointment or a chart really is, and the name and phone that stand on it.
@@ -124,6 +126,11 @@ pub(crate) trait Clinic: Send {
         false
     }
 
+    /// Whether a list may miss a booking that was just made.
+    fn lags(&self) -> bool {
+        false
+    }
+
     /// Whether a row that we made shows which of our writes made it.
     fn shows_our_reference(&self) -> bool {
         false
@@ -188,6 +195,7 @@ impl Row {
             chart: None,
             contact: None,
             is_named_by_its_title: false,
+            is_marked_as_moved: false,
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod adoption;
 mod ceilings;
+mod moves;
 mod ties;
 
 use crate::tool::Tool;
@@ -16,6 +17,7 @@ use crate::{
     world::{Call, World},
 };
 
+const LONGEST_LAG: SignedDuration = SignedDuration::from_secs(2);
 const LONGEST_CALL: SignedDuration = SignedDuration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,7 @@ pub(crate) enum Limit {
     OtherVisitsAreNotListed,
     EditedBeforeItWasFound,
     MovedToANewId,
+    MovedRowIsAmbiguous,
     StaffReuseARow,
     RewrittenByStaff,
     LostReplyFindsAnothersRow,
@@ -86,8 +89,9 @@ impl World {
 
     /// Why the ledger may not know this appointment as the booking that made it.
     pub(crate) fn is_lost_to_the_ledger(&self, entry: &Entry) -> Option<Limit> {
+        let keeps_our_reference = self.setup.provider == Provider::Feegow && self.clinic.shows_our_reference();
         None.or(self.was_edited_out_of_sight(entry).then_some(EditedBeforeItWasFound))
-            .or((entry.has_an_id_from_staff && !self.clinic.shows_our_reference()).then_some(MovedToANewId))
+            .or((entry.has_an_id_from_staff && !keeps_our_reference).then_some(MovedToANewId))
             .or(entry.was_given_away.then_some(RewrittenByStaff))
             .or_else(|| self.lost_its_claim(&entry.booking?))
             .or_else(|| {
@@ -107,6 +111,11 @@ impl World {
         let call = &self.calls[ask.number];
         let is_blind = call.read_an_unknown_shape || self.setup.allows_overlaps && call.was_blind;
         (!self.setup.has_hours && is_blind).then_some(ListIsUnreadable)
+    }
+
+    /// It was made so shortly before this call that a list could still miss it.
+    pub(crate) fn may_not_be_listed_yet(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
+        (self.clinic.lags() && entry.booked_at.is_some_and(|at| ask.began < at + LONGEST_LAG)).then_some(SearchLags)
     }
 
     fn stood_throughout(&self, ask: &Ask, entry: &Entry) -> bool {
@@ -207,6 +216,9 @@ impl World {
         let lost = self.is_lost_to_the_ledger(entry).or(entry.was_renamed.then_some(RewrittenByStaff));
         None.or(lost.filter(|_| !ask.sender.is_on(entry.holder.phone)))
             .or(self.has_digits_of_two_countries(entry))
+            .or(self
+                .may_not_be_listed_yet(ask, entry)
+                .filter(|_| entry.booking.is_some_and(|booking| !booking.sender.has_the_id_of(ask.sender))))
             .or(self.calls.iter().any(is_unresolved).then_some(RegistrationIsUnresolved))
     }
 

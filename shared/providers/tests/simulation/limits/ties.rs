@@ -50,7 +50,7 @@ impl World {
     pub(crate) fn is_doubled_within_limits(&self, ask: &Ask, new: &Entry, other: &Entry) -> Option<Limit> {
         let shares_a_chair = self.setup.excludes(new.row.spot, other.row.spot);
         let (row_ties, ledger_ties) = (self.row_ties(ask, new, other), self.ledger_ties(ask, new, other));
-        let was_there_to_read = self.stood_throughout(ask, other);
+        let was_there_to_read = self.stood_throughout(ask, other) && self.may_not_be_listed_yet(ask, other).is_none();
         // What the agenda showed all along needs no ledger.
         let needed_the_ledger = !was_there_to_read || !row_ties && !shares_a_chair;
         let digits = self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new));
@@ -107,8 +107,6 @@ impl World {
             && !ask.gives_birth_date
             && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
         let is_clinicall = self.setup.provider == Provider::Clinicall;
-        let has_no_result =
-            |booking: Ask| self.calls[booking.number].recorded.is_none_or(|recorded| recorded.calls > ask.number);
         let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
         let is_one_more = other.booking.is_some_and(|booking| booking.additional);
         let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);
@@ -118,7 +116,7 @@ impl World {
             .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
             .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
             .or(anothers(is_clinicall && other.patients_booking().is_none(), OtherVisitsAreNotListed))
-            .or(anothers(is_clinicall && other.booking.is_some_and(has_no_result), SearchLags))
+            .or(self.may_not_be_listed_yet(ask, other).filter(|_| own_booking.is_none()))
             .or((!self.is_tied(ask.mention(), other) && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
             .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read || is_clinicall))
             .or(self.has_digits_of_two_countries(other))
