@@ -120,6 +120,6 @@ describe("the template", () => {
 /** Asks for a stack on the same simulator as `like`, from the template that is already uploaded. */
 async function create(id: string, like: Clinic, overrides: Record<string, string>, moreResources = {}): Promise<Clinic> {
   const [clinic, template] = [new Clinic(id, like.simulator), await plain.template()];
-  await cloudFormation.createStack(clinic.request({ ...template, Resources: { ...template.Resources, ...moreResources } }, overrides));
+  await cloudFormation.createStack(await clinic.request({ ...template, Resources: { ...template.Resources, ...moreResources } }, overrides));
   return clinic;
 }

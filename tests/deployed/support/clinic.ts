@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { Agent, type Endpoint } from "./mcp.ts";
-import { cloudFormation, dynamoDb, endpoint, env, lambda, logs, region, secrets } from "./ministack.ts";
+import { cloudFormation, dynamoDb, endpoint, env, lambda, logs, region, secrets, upload } from "./ministack.ts";
 import { attempt, binaries, eventually, type Finished, freePort, run, scratch, start } from "./processes.ts";
 import { type Provider, Simulator } from "./simulator.ts";
 
@@ -77,22 +77,22 @@ export class Clinic implements Endpoint {
       Clinic.uploaded = await this.template();
       return;
     }
-    await cloudFormation.createStack(this.request(Clinic.uploaded, changes));
+    await cloudFormation.createStack(await this.request(Clinic.uploaded, changes));
     await this.reaches("CREATE_COMPLETE");
     await this.locate();
   }
 
   /** Changes parameters only, which needs no `sam deploy`. */
   async update(changes: Record<string, string>): Promise<void> {
-    await cloudFormation.updateStack(this.request(await this.template(), changes));
+    await cloudFormation.updateStack(await this.request(await this.template(), changes));
     await this.reaches("UPDATE_COMPLETE");
   }
 
-  request(template: Template, changes: Record<string, string | undefined>) {
+  async request(template: Template, changes: Record<string, string | undefined>) {
     this.parameters = { ...this.parameters, ...changes };
     return {
       StackName: this.stack,
-      TemplateBody: JSON.stringify(template),
+      TemplateURL: await upload(template),
       Capabilities: ["CAPABILITY_IAM" as const],
       Parameters: Object.entries(this.parameters).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue })),
     };

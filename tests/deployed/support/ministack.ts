@@ -1,5 +1,6 @@
 // A private ministack with IAM enforced, and the environment that reaches it and nothing else.
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -7,6 +8,7 @@ import { CloudFormation } from "@aws-sdk/client-cloudformation";
 import { CloudWatchLogs } from "@aws-sdk/client-cloudwatch-logs";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { Lambda } from "@aws-sdk/client-lambda";
+import { S3 } from "@aws-sdk/client-s3";
 import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 
 import { eventually, freePort, root, run, scratch, start } from "./processes.ts";
@@ -56,6 +58,16 @@ export const dynamoDb = new DynamoDB(config);
 export const lambda = new Lambda(config);
 export const logs = new CloudWatchLogs(config);
 export const secrets = new SecretsManager(config);
+
+const s3 = new S3({ ...config, forcePathStyle: true });
+await s3.createBucket({ Bucket: "templates" });
+
+/** Gives the template's URL. With SAM's globals written out, it is too long to be a request's body. */
+export async function upload(template: object): Promise<string> {
+  const Key = randomUUID();
+  await s3.putObject({ Bucket: "templates", Key, Body: JSON.stringify(template) });
+  return `${endpoint}/templates/${Key}`;
+}
 
 /** Kills every running instance of a function, as a crash would. They are ministack's child processes. */
 export async function killInstances(functionName: string): Promise<void> {

@@ -31,7 +31,7 @@ export const PERSONAL_DATA =
 
 export type Provider = "zpro" | "klingo" | "clinicall" | "google" | "feegow";
 
-const FEEGOW_CANCELLED = [11, 16, 22];
+const FEEGOW_CANCELLED = [11, 16];
 
 interface Fault {
   status?: number;
