@@ -3,13 +3,13 @@
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use agenda_aws::ToolFunction;
-use agenda_simulators::{Clinicall, Klingo, Simulator, Zpro};
+use agenda_simulators::{Clinicall, Feegow, Google, Klingo, Simulator, Zpro};
 use serde_json::Value;
 
 use crate::{fake_aws::FakeAws, route};
 
 /// In the order of `docs/development.md`: the confirmation, the move and the cancel act on the booking before them.
-const TOOL_EVENTS: [(&str, &str, &str, &str); 19] = [
+const TOOL_EVENTS: [(&str, &str, &str, &str); 23] = [
     ("zpro-agendar", "book", "/appointment/status", "pending"),
     ("klingo-agendar", "book", "/appointment/status", "confirmed"),
     ("consultar", "slots", "/slots/1/startAt", "2099-03-02T10:00:00-03:00"),
@@ -20,6 +20,10 @@ const TOOL_EVENTS: [(&str, &str, &str, &str); 19] = [
     ("remarcar", "move", "/appointment/startAt", "2099-03-03T15:00:00-03:00"),
     ("cancelar", "cancel", "/appointment/status", "cancelled"),
     ("clinicall-agendar", "book", "/appointment/id", "209903027010830"),
+    ("google-agendar", "book", "/appointment/status", "pending"),
+    ("feegow-agendar", "book", "/appointment/status", "confirmed"),
+    ("google-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
+    ("feegow-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("cadastrar", "register", "/success", "true"),
     ("clinicall-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("cadastrar", "bad-input", "/error/code", "VALIDATION_ERROR"),
@@ -56,14 +60,22 @@ async fn every_event_gets_its_answer_with_no_call_to_aws() {
     let (zpro, klingo) =
         (Simulator::start(Zpro::default()).await.unwrap(), Simulator::start(Klingo::default()).await.unwrap());
     let clinicall = Simulator::start(Clinicall::default()).await.unwrap();
-    let ((fake, aws), file) = (FakeAws::start().await, event("env.json"));
+    let feegow = Simulator::start(Feegow::default()).await.unwrap();
+    let google = Simulator::start(Google::default()).await.unwrap();
+    let ((fake, aws), mut file) = (FakeAws::start().await, event("env.json"));
+    // No key is committed, so whoever runs Google's events fills these in.
+    for (name, value) in google.settings() {
+        *file["GoogleAgendar"].get_mut(&name).expect(&name) = value.into();
+    }
+    file["GoogleAgendar"]["CLINIC_PROFILE"] = path("profile.toml").to_str().unwrap().into();
     let variable = |resource: &str, name: &str| {
         let value = if name == "AWS_SAM_LOCAL" { "true" } else { file[resource][name].as_str()? };
         Some(
             value
                 .replace("http://host.docker.internal:8090", zpro.url())
                 .replace("http://host.docker.internal:8091", klingo.url())
-                .replace("http://host.docker.internal:8092", clinicall.url()),
+                .replace("http://host.docker.internal:8092", clinicall.url())
+                .replace("http://host.docker.internal:8094", feegow.url()),
         )
     };
     let mut ran = BTreeSet::new();
