@@ -100,6 +100,7 @@ async fn a_duplicate_says_which_plan_or_kind_of_visit_was_not_saved_and_in_whose
 #[tokio::test]
 async fn a_booking_whose_2xx_says_cancelled_is_not_called_booked() {
     let rig = klingo(&[]).await;
-    rig.provider.fail("book", Fault::reply(200, json!({"id": 9, "data": day(0), "hora": "08:30", "status": "Cancelado"})));
+    rig.provider
+        .fail("book", Fault::reply(200, json!({"id": 9, "data": day(0), "hora": "08:30", "status": "Cancelado"})));
     rig.book(json!({})).await.unmapped();
 }

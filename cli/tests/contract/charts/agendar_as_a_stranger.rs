@@ -77,7 +77,8 @@ async fn a_cpf_beside_the_senders_own_phone_tells_nothing_of_anothers_chart() {
     let rig = klingo(&[]).await;
     rig.provider.clinic().cpf_alone_decides = true;
     let slot = free_slot(&rig, 0, "08:30").await;
-    let with_cpf = |cpf: &str, name: Value| book(&rig, HER_PHONE, &slot, json!({"patientDocument": cpf, "patientName": name}));
+    let with_cpf =
+        |cpf: &str, name: Value| book(&rig, HER_PHONE, &slot, json!({"patientDocument": cpf, "patientName": name}));
     let nobody = with_cpf("52083010086", Value::Null).await.refused("PATIENT_NOT_FOUND");
     for name in [Value::Null, json!("Pedro Braga")].into_iter().cycle().take(9) {
         assert_eq!(with_cpf(&OTAVIO.cpf, name).await.refused("PATIENT_NOT_FOUND"), nobody);

@@ -67,7 +67,10 @@ async fn a_booking_with_no_clear_outcome_is_listed_as_unsettled_to_its_sender_un
 on!(an_empty_list_for_one_of_several_charts_says_that_it_covers_only_that_one: on_klingo Klingo, on_feegow Feegow);
 async fn an_empty_list_for_one_of_several_charts_says_that_it_covers_only_that_one<C: Clinic + Default>() {
     let rig = Rig::<C>::start(&[SELF_SERVICE]).await;
-    assert_says(&list(&rig, FAMILYS_PHONE, json!({"patientBirthDate": TIAGO.birth_date})).await.success(), &["parente"]);
+    assert_says(
+        &list(&rig, FAMILYS_PHONE, json!({"patientBirthDate": TIAGO.birth_date})).await.success(),
+        &["parente"],
+    );
     let alone = list(&rig, HER_PHONE, json!({"patientBirthDate": MARINA.birth_date})).await.success();
     assert_eq!(alone, list(&rig, HER_PHONE, json!({})).await.success());
 }
@@ -82,7 +85,10 @@ async fn klingo_lists_what_is_underway_and_what_it_still_shows_as_cancelled() {
     let vouchers = [voucher(1, -200, "agendado"), voucher(2, -10, "checkin"), voucher(3, 600, "Cancelado")];
     rig.provider.fail("vouchers", Fault::reply(200, json!(vouchers)));
     let listed = list(&rig, HER_PHONE, json!({})).await.success();
-    assert_eq!(["appointments", "underway", "cancelled"].map(|key| each(&listed[key], "id")), [vec![], vec!["2"], vec!["3"]]);
+    assert_eq!(
+        ["appointments", "underway", "cancelled"].map(|key| each(&listed[key], "id")),
+        [vec![], vec!["2"], vec!["3"]]
+    );
     assert_eq!(listed["cancelled"][0]["status"], "cancelled");
 }
 
@@ -95,6 +101,9 @@ async fn a_voucher_that_staff_postponed_under_a_new_id_stays_its_senders_with_it
     let postponed = json!([{"id": 99, "data": day(7), "hora": "08:30", "status": "agendado", "id_externo": reference}]);
     rig.provider.fail("vouchers", Fault::reply(200, postponed));
     let listed = list(&rig, A_VISITOR, json!({"patientPhone": MARINA.phone})).await.success();
-    assert_eq!((each(&listed["appointments"], "id"), each(&listed["appointments"], "planId")), (vec!["99"], vec!["510"]));
+    assert_eq!(
+        (each(&listed["appointments"], "id"), each(&listed["appointments"], "planId")),
+        (vec!["99"], vec!["510"])
+    );
     book(&rig, A_VISITOR, &free_slot(&rig, 1, "08:30").await, facts).await.refused("ALREADY_BOOKED");
 }

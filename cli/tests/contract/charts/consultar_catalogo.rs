@@ -10,7 +10,10 @@ on!(a_query_matches_as_a_search_does_or_the_answer_says_what_there_is: on_klingo
 async fn a_query_matches_as_a_search_does_or_the_answer_says_what_there_is<C: Clinic + Default>() {
     let rig = Rig::<C>::start(&[]).await;
     let by_title = browse(&rig, "especialidades", "cardiologista").await;
-    assert_eq!(Vec::from_iter(each(&by_title["items"], "name").iter().map(|name| name.to_lowercase())), ["cardiologia"]);
+    assert_eq!(
+        Vec::from_iter(each(&by_title["items"], "name").iter().map(|name| name.to_lowercase())),
+        ["cardiologia"]
+    );
     assert_eq!(by_title.get("message"), None);
 
     let first = browse(&rig, "profissionais", "").await["items"][0].clone();
@@ -31,7 +34,10 @@ async fn each_insurers_first_plan_goes_before_any_second_and_urology_is_not_neur
     assert_eq!(each(&browse(&rig, "convenios", "").await["items"], "planId")[..5], ["100", "7", "101", "8", "102"]);
     assert_says(&browse(&rig, "convenios", "outra").await, &["Grande; Pequena."]);
 
-    rig.provider.fail("catalogue", Fault::reply(200, json!([{"nome": "Neurologia", "cbos": 1}, {"nome": "Urologia", "cbos": 2}])));
+    rig.provider.fail(
+        "catalogue",
+        Fault::reply(200, json!([{"nome": "Neurologia", "cbos": 1}, {"nome": "Urologia", "cbos": 2}])),
+    );
     assert_eq!(each(&browse(&rig, "especialidades", "urologista").await["items"], "name"), ["Urologia"]);
     assert_eq!(each(&browse(&rig, "especialidades", "logia").await["items"], "name").len(), 2);
 }

@@ -5,7 +5,8 @@ use agenda_simulators::klingo::{ACTIVE_PLAN, SELF_PAY_PLAN};
 use super::*;
 
 async fn insured(rig: &Rig<Klingo>) -> Value {
-    let booked = book(rig, HER_PHONE, &free_slot(rig, 0, "08:30").await, json!({"planId": ACTIVE_PLAN})).await.written();
+    let booked =
+        book(rig, HER_PHONE, &free_slot(rig, 0, "08:30").await, json!({"planId": ACTIVE_PLAN})).await.written();
     json!({"appointmentId": booked["id"]})
 }
 

@@ -15,7 +15,8 @@ async fn a_booking_sends_what_the_slot_holds_at_the_professionals_own_price() {
 #[tokio::test]
 async fn an_insurers_booking_has_its_plan_and_no_price() {
     let rig = feegow(&[]).await;
-    let plan = rig.call("consultar_catalogo", json!({"kind": "convenios"})).await.success()["items"][0]["planId"].clone();
+    let plan =
+        rig.call("consultar_catalogo", json!({"kind": "convenios"})).await.success()["items"][0]["planId"].clone();
     let (refusing, taking) = (free_slot(&rig, 0, "10:00").await, free_slot(&rig, 0, "08:30").await);
     rig.provider.clinic().ignores_slot_filters = true;
     book(&rig, &refusing, json!({"planId": plan})).await.refused("PLAN_NOT_ACCEPTED");
@@ -78,7 +79,12 @@ async fn a_time_that_is_no_longer_free_or_never_was_is_not_sent() {
 #[tokio::test]
 async fn of_patients_who_race_for_overlapping_times_one_is_sent() {
     let rig = feegow(&[]).await;
-    rig.provider.clinic().professionals.push(feegow::Professional::new(906, "Dra. Ana", 96, &[(13, 0), (13, 10), (13, 20)]));
+    rig.provider.clinic().professionals.push(feegow::Professional::new(
+        906,
+        "Dra. Ana",
+        96,
+        &[(13, 0), (13, 10), (13, 20)],
+    ));
     let slots = join_all(["13:00", "13:10", "13:20"].map(|time| free_slot(&rig, 0, time))).await;
     rig.provider.fail("book", Fault::default().committed_after(Duration::from_millis(200)));
     let racing = slots.into_iter().zip([MARINA, RENATA, VERA]).map(|(slot, patient)| {
@@ -106,7 +112,11 @@ async fn a_read_that_fails_or_has_an_unknown_shape_stops_the_booking() {
 async fn a_refusal_is_read_from_its_text_whatever_its_status() {
     let rig = feegow(&[]).await;
     let slot = free_slot(&rig, 0, "08:30").await;
-    for (text, code) in [("Horário ocupado", "SLOT_TAKEN"), ("Paciente não encontrado", "PATIENT_NOT_FOUND"), ("Outro", "FEEGOW_API_ERROR")] {
+    for (text, code) in [
+        ("Horário ocupado", "SLOT_TAKEN"),
+        ("Paciente não encontrado", "PATIENT_NOT_FOUND"),
+        ("Outro", "FEEGOW_API_ERROR"),
+    ] {
         for status in [409, 200] {
             rig.provider.fail("book", Fault { status: Some(status), ..conflict(text) });
             book(&rig, &slot, json!({})).await.refused(code);
@@ -127,9 +137,11 @@ async fn feegows_own_rule_against_a_second_booking_shows_only_the_senders_appoin
     assert_eq!(each(&error["appointments"], "id"), [hers.to_string()]);
     assert_says(&error, &["remarcar"]);
     assert_holds_none(&error.to_string(), &["additional"]);
-    let facts = json!({"patientPhone": MARINA.phone, "patientName": MARINA.name, "patientBirthDate": MARINA.birth_date});
+    let facts =
+        json!({"patientPhone": MARINA.phone, "patientName": MARINA.name, "patientBirthDate": MARINA.birth_date});
     for sender in [FAMILYS_PHONE, &[]] {
-        let error = rig.call_with(sender, "agendar", with(slot.clone(), facts.clone())).await.refused("FEEGOW_API_ERROR");
+        let error =
+            rig.call_with(sender, "agendar", with(slot.clone(), facts.clone())).await.refused("FEEGOW_API_ERROR");
         assert_eq!(error.get("appointments"), None);
     }
 }
@@ -151,7 +163,12 @@ async fn a_lost_booking_is_found_by_its_reference_even_after_staff_moved_it() {
 async fn what_a_sender_booked_for_another_patient_stops_counting_once_staff_cancel_it() {
     let rig = Rig::<Feegow>::with_profile("[rules]\nper_sender = 1", &[]).await;
     let book_for = async |offset, name| {
-        rig.call_with(FAMILYS_PHONE, "agendar", with(free_slot(&rig, offset, "08:30").await, json!({"patientName": name}))).await
+        rig.call_with(
+            FAMILYS_PHONE,
+            "agendar",
+            with(free_slot(&rig, offset, "08:30").await, json!({"patientName": name})),
+        )
+        .await
     };
     let sons = id_of(&book_for(0, "Tiago").await.written());
     book_for(1, "Renata").await.refused("LIMIT_REACHED");

@@ -15,7 +15,10 @@ async fn a_new_patient_is_registered_once_and_then_booked_by_her_phone() {
     assert!(!feegow(&[]).await.tools.contains_key("cadastrar"));
     let rig = feegow(&[NEW_PATIENTS]).await;
     let slot = free_slot(&rig, 0, "08:30").await;
-    assert_says(&rig.call_with(NEWCOMERS_PHONE, "agendar", slot.clone()).await.refused("PATIENT_NOT_FOUND"), &["cadastrar"]);
+    assert_says(
+        &rig.call_with(NEWCOMERS_PHONE, "agendar", slot.clone()).await.refused("PATIENT_NOT_FOUND"),
+        &["cadastrar"],
+    );
     for duplicate in [false, true] {
         assert_eq!(register(&rig, &NEWCOMER.cpf).await.success()["duplicate"], duplicate);
     }

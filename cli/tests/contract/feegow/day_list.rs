@@ -14,7 +14,8 @@ async fn day_list(rig: &Rig<Feegow>, date: Date) -> Value {
 async fn it_holds_what_stands_that_day_and_tells_who_has_confirmed() {
     let (rig, date) = (feegow(&[REMINDERS, STAFF_TOKEN]).await, soon(3));
     let rows = [(&MARINA, "08:00"), (&OTAVIO, "08:30"), (&RENATA, "09:00"), (&TIAGO, "09:30"), (&VERA, "10:00")];
-    let [_, confirmed, cancelled, moved_away, moved_in_place] = rows.map(|(patient, time)| add(&rig, patient, 901, on(date, time)));
+    let [_, confirmed, cancelled, moved_away, moved_in_place] =
+        rows.map(|(patient, time)| add(&rig, patient, 901, on(date, time)));
     {
         let clinic = &mut *rig.provider.clinic();
         clinic.set_status(confirmed, feegow::CONFIRMED);

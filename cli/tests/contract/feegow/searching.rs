@@ -42,7 +42,10 @@ async fn a_specialty_whose_own_procedure_is_an_exam_needs_a_visit_or_the_profile
     let rig = feegow(&[]).await;
     search(&rig, json!({"specialty": "pediatra"})).await.invalid(&["visit", "consultas"]);
     search(&rig, json!({"specialty": "pediatra", "visit": "5030"})).await.invalid(&["visit"]);
-    assert_eq!(times(&rig, json!({"specialty": "pediatra", "visit": "consulta de pediatria"})).await, "08:00 10:30 16:30");
+    assert_eq!(
+        times(&rig, json!({"specialty": "pediatra", "visit": "consulta de pediatria"})).await,
+        "08:00 10:30 16:30"
+    );
 
     let rig = Rig::<Feegow>::with_profile("[feegow.visits]\npediatria = 5020", &[]).await;
     assert_eq!(search(&rig, json!({"specialty": "pediatra"})).await.success()["slots"][0]["specialtyId"], "5020");
@@ -52,7 +55,11 @@ async fn a_specialty_whose_own_procedure_is_an_exam_needs_a_visit_or_the_profile
 async fn a_reply_of_an_unknown_shape_is_never_a_free_time_or_a_full_agenda() {
     let rig = feegow(&[]).await;
     let of_901 = |rooms| content(json!({"profissional_id": {"901": {"local_id": rooms}}}));
-    let odd_days = [of_901(json!({"15": {day(0).to_string(): ["cedo"]}})), of_901(json!({"15": ["08:00:00"]})), of_901(Value::Null)];
+    let odd_days = [
+        of_901(json!({"15": {day(0).to_string(): ["cedo"]}})),
+        of_901(json!({"15": ["08:00:00"]})),
+        of_901(Value::Null),
+    ];
     for fault in unknown_shapes().into_iter().chain(odd_days).chain([conflict("Agendamento não existe")]) {
         rig.provider.fail("slots", fault.clone());
         let code = search(&rig, json!({})).await.0["error"]["code"].clone();
@@ -69,7 +76,9 @@ async fn the_catalogue_has_visits_and_returns_but_no_exam_and_0_is_no_price() {
     assert_eq!(each(&visits, "visit"), ["5005", "5006", "5010", "5020"]);
     let plans = items(&rig, json!({"kind": "convenios"})).await;
     assert_eq!(each(&plans, "name"), ["Saúde Simulada - Essencial", "Vida Inventada"]);
-    let price = async |id, plan| items(&rig, json!({"kind": "preco", "specialtyId": id, "planId": plan})).await[0]["price"].clone();
+    let price = async |id: u64, plan: &Value| {
+        items(&rig, json!({"kind": "preco", "specialtyId": id, "planId": plan})).await[0]["price"].clone()
+    };
     assert_eq!(price(5020, &json!("particular")).await, "R$ 199,90");
     assert_eq!([price(5006, &Value::Null).await, price(5005, &plans[0]["planId"]).await], [Value::Null, Value::Null]);
     search(&rig, json!({"planId": 16})).await.invalid(&["planId"]);

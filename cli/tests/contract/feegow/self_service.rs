@@ -21,11 +21,13 @@ async fn listed_ids(rig: &Rig<Feegow>) -> Vec<u64> {
 async fn a_family_reaches_the_rows_of_all_its_charts_and_no_others() {
     let rig = feegow(&[REMINDERS, STAFF_TOKEN]).await;
     make_unruly(&rig);
-    let ids = [(&TIAGO, "08:00"), (&RENATA, "08:30"), (&MARINA, "11:30")].map(|(patient, time)| add(&rig, patient, 901, on(soon(3), time)));
+    let ids = [(&TIAGO, "08:00"), (&RENATA, "08:30"), (&MARINA, "11:30")]
+        .map(|(patient, time)| add(&rig, patient, 901, on(soon(3), time)));
     assert_eq!(each(&list(&rig, FAMILYS_PHONE).await["appointments"], "patientFirstName"), ["TIAGO", "RENATA"]);
     let slot = free_slot(&rig, 0, "15:00").await;
     for tool in ["cancelar", "confirmar", "remarcar"] {
-        let ask = async |id: u64| rig.call_with(FAMILYS_PHONE, tool, with(slot.clone(), json!({"appointmentId": id}))).await;
+        let ask =
+            async |id: u64| rig.call_with(FAMILYS_PHONE, tool, with(slot.clone(), json!({"appointmentId": id}))).await;
         assert_eq!(ask(ids[2]).await.refused("NOT_FOUND"), ask(1).await.refused("NOT_FOUND"));
         change(&rig, tool, ids[0], slot.clone()).await.refused("NOT_FOUND");
     }
@@ -35,7 +37,10 @@ async fn a_family_reaches_the_rows_of_all_its_charts_and_no_others() {
     assert_eq!(cancel().await.written()["status"], "cancelled");
     cancel().await.duplicate();
     let listed = list(&rig, FAMILYS_PHONE).await;
-    assert_eq!(["appointments", "cancelled"].map(|key| each(&listed[key], "patientFirstName")), [["RENATA"], ["TIAGO"]]);
+    assert_eq!(
+        ["appointments", "cancelled"].map(|key| each(&listed[key], "patientFirstName")),
+        [["RENATA"], ["TIAGO"]]
+    );
     assert_eq!(writes(&rig), 1);
 }
 
