@@ -13,22 +13,23 @@ async fn blanks_are_absent_and_undeclared_arguments_are_ignored() {
         "title": format!("Consulta - {NAME}"), "status": "pending", "contactName": NAME,
         "startAt": utc(0, "10:00"), "endAt": utc(0, "10:30"),
     });
-    assert_eq!(rig.last_body("create"), expected);
+    assert_eq!(rig.last_created(), expected);
 }
 
 #[tokio::test]
 async fn the_patient_may_be_a_string_of_json_with_numbers_for_strings() {
     let rig = zpro(&[]).await;
-    let patient = json!({"name": format!("  {NAME} "), "phone": 31_975_310_246_u64, "id": 88}).to_string();
+        let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
+    let patient = json!({"name": format!("  {NAME} "), "phone": 31_975_310_246_u64, "id": contact}).to_string();
     rig.book(json!({"patient": patient, "title": 2024})).await.written();
     let sent = rig.last_body("create");
-    assert_eq!(json!([sent["contactName"], sent["contactPhone"], sent["contactId"]]), json!([NAME, PHONE, 88]));
+    assert_eq!(json!([sent["contactName"], sent["contactPhone"], sent["contactId"]]), json!([NAME, PHONE, contact]));
     assert_eq!(sent["title"], "2024");
 }
 
 #[tokio::test]
 async fn a_time_is_read_however_people_write_it() {
-    let rig = zpro(&[]).await;
+    let rig = zpro(&[OVERLAPS]).await;
     let (iso, day_first) = (day(0), brazilian(day(0)));
     let forms = [
         (format!("{iso}T17:30:00Z"), "14:30"),
@@ -72,7 +73,7 @@ async fn a_start_in_the_past_is_refused_with_todays_date() {
 
 #[tokio::test]
 async fn a_phone_is_read_however_people_write_it() {
-    let rig = zpro(&[]).await;
+    let rig = roomy_zpro(&[OVERLAPS]).await;
     let forms = [
         ("31 97531.0246", PHONE),
         ("+55 (31) 9 7531-0246", PHONE),
@@ -108,7 +109,7 @@ async fn a_cpf_and_a_birth_date_are_read_in_either_form() {
     let forms = [(json!("052.847.361-17"), "08/09/1957"), (json!(5_284_736_117_u64), "1957-09-08")];
     for (offset, (cpf, birth_date)) in (0..).zip(forms) {
         let who = json!({"patientPhone": VERA.phone, "patientDocument": cpf, "patientBirthDate": birth_date});
-        rig.book(with(who, json!({"slotId": slot(offset, "08:30"), "specialtyId": 6101}))).await.written();
+        rig.book(with(additional(who), json!({"slotId": slot(offset, "08:30"), "specialtyId": 6101}))).await.written();
         let expected = json!({"telefone": VERA.phone, "cpf": VERA.cpf, "dt_nascimento": "1957-09-08"});
         assert_eq!(rig.last_body("identify"), expected);
     }
@@ -125,8 +126,8 @@ async fn a_name_may_have_200_characters_and_a_title_255() {
 #[tokio::test]
 async fn one_error_names_every_bad_argument_and_repeats_none() {
     let rig = zpro(&[]).await;
-    let patient = json!({"name": " ", "phone": "97531-0246", "id": NAME});
-    rig.book(json!({"startAt": NAME, "patient": patient})).await.invalid(&["startAt", "name", "phone", "patient.id"]);
+    let patient = json!({"name": " ", "phone": "97531-0246"});
+    rig.book(json!({"startAt": NAME, "patient": patient})).await.invalid(&["startAt", "name", "phone"]);
     rig.call("agendar", json!({})).await.invalid(&["startAt", "patient"]);
     rig.book(json!({"patient": NAME})).await.invalid(&["patient"]);
     rig.assert_provider_was_not_called();

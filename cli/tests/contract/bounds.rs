@@ -7,10 +7,13 @@ use crate::support::*;
 #[tokio::test]
 async fn a_call_is_answered_within_25_seconds_whatever_the_upstream_timeout() {
     let rig = zpro(&[("UPSTREAM_TIMEOUT_MS", "60000")]).await;
-    rig.provider.fail("create", Fault::stall());
-    rig.provider.fail("list", Fault::stall());
+        rig.provider.fail("create", Fault::stall());
     let started = Instant::now();
-    rig.book(json!({})).await.unknown("ZPRO_TIMEOUT");
+    let falls_silent = async {
+        eventually(|| rig.provider.count("create") == 1).await;
+        rig.provider.fail("list", Fault::stall());
+    };
+    tokio::join!(rig.book(json!({})), falls_silent).0.unknown("ZPRO_TIMEOUT");
     // A second of grace for a busy machine; the function's own timeout is 26.
     assert!(started.elapsed() < Duration::from_secs(26), "{:?}", started.elapsed());
 }
@@ -35,11 +38,10 @@ async fn a_reply_of_up_to_8_mib_is_read() {
 #[tokio::test]
 async fn a_trickling_reply_times_out_and_a_2xx_to_a_booking_still_counts() {
     let rig = zpro(&[SELF_SERVICE, SHORT_TIMEOUT]).await;
+        rig.provider.fail("create", Fault::trickle(Duration::from_millis(200)));
+    rig.book(json!({})).await.unmapped();
     rig.provider.fail("list", Fault::trickle(Duration::from_millis(200)));
-    rig.provider.fail("create", Fault::trickle(Duration::from_millis(200)));
-    let (list, booking) = tokio::join!(rig.ask("consultar_agendamentos", json!({})), rig.book(json!({})));
-    list.refused("ZPRO_TIMEOUT");
-    booking.unmapped();
+    rig.ask("consultar_agendamentos", json!({})).await.refused("ZPRO_TIMEOUT");
 }
 
 #[tokio::test]

@@ -106,7 +106,7 @@ async fn in_agendar_the_header_only_fills_in_a_missing_phone() {
         [(PHONE, None, Some(PHONE)), (PHONE, Some(STRANGERS_PHONE), Some(STRANGERS_PHONE)), ("1@lid", None, None)];
     for (offset, (sender, given, sent)) in (0..).zip(cases) {
         let booking = json!({"startAt": at(offset, "10:00"), "patient": {"name": NAME, "phone": given}});
-        rig.call_from(Some(sender), "agendar", booking).await.written();
+        rig.call_from(Some(sender), "agendar", additional(booking)).await.written();
         assert_eq!(rig.last_body("create")["contactPhone"].as_str(), sent);
     }
 

@@ -40,5 +40,5 @@ async fn a_script_can_set_a_fault_heal_it_and_read_what_happened() {
 
     let read = async |path| serde_json::from_str::<Value>(&get(&rig, path).await).unwrap();
     assert_eq!(each(&read("/_sim/agenda").await["appointments"], "startAt"), [utc(0, "10:00"), utc(1, "10:00")]);
-    assert_eq!(read("/_sim/requests").await["counts"], json!({"create": 2}));
+    assert_eq!(read("/_sim/requests").await["counts"], json!({"create": 2, "list": 2}));
 }

@@ -101,12 +101,12 @@ fn required(schema: &Value) -> String {
 #[tokio::test]
 async fn agendar_declares_each_providers_own_arguments() {
     let on_zpro = &zpro(&[]).await.tools["agendar"]["inputSchema"];
-    assert_eq!(names(on_zpro), "clinicId endAt patient startAt title");
+    assert_eq!(names(on_zpro), "additional clinicId endAt notes patient startAt title");
     assert_eq!(names(&on_zpro["properties"]["patient"]), "document id name phone");
     let on_klingo = &klingo(&[]).await.tools["agendar"]["inputSchema"];
-    assert_eq!(names(on_klingo), "patientBirthDate patientDocument patientName patientPhone planId slotId specialtyId");
+    assert_eq!(names(on_klingo), "additional notes patientBirthDate patientDocument patientName patientPhone planId slotId specialtyId");
     let on_clinicall = &clinicall(&[]).await.tools["agendar"]["inputSchema"];
-    let declared = "patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
+    let declared = "additional notes patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
     assert_eq!((&*names(on_clinicall), &*required(on_clinicall)), (declared, "patientName patientPhone slotId"));
 }
 
@@ -138,11 +138,11 @@ async fn searches_and_catalogues_declare_each_providers_own_choices() {
     assert_eq!(names(&on_klingo["consultar_catalogo"]["inputSchema"]), "kind planId query specialty specialtyId");
     assert_eq!(
         names(&on_klingo["consultar_horarios"]["inputSchema"]),
-        "endDate endTime exam limit patientBirthDate patientSex period planId professional specialty startDate startTime \
+        "endDate endTime exam limit patientBirthDate patientSex perDay period planId professional specialty startDate startTime \
          visit weekdays"
     );
     assert_eq!(
         names(&on_clinicall["consultar_horarios"]["inputSchema"]),
-        "endDate endTime limit period planId professional specialty startDate startTime weekdays"
+        "endDate endTime limit perDay period planId professional specialty startDate startTime weekdays"
     );
 }

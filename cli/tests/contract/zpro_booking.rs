@@ -3,30 +3,31 @@ use agenda_simulators::zpro::{API_ID, TOKEN};
 use crate::support::*;
 
 #[tokio::test]
-async fn a_booking_is_one_request_with_exactly_the_agreed_fields() {
+async fn a_booking_is_one_write_with_exactly_the_agreed_fields() {
     let rig = zpro(&[]).await;
-    let patient = json!({"name": NAME, "phone": PHONE, "id": "88", "document": MARINA.cpf});
+        let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
+    let patient = json!({"name": NAME, "phone": PHONE, "id": contact.to_string(), "document": MARINA.cpf});
     let changes = json!({"patient": patient, "endAt": at(0, "11:10"), "title": "Retorno", "clinicId": "outra"});
     rig.book(changes).await.written();
 
-    let [create] = &rig.provider.requests()[..] else { panic!("{:?}", rig.routes()) };
+    let [create] = &rig.provider.seen("create")[..] else { panic!("{:?}", rig.routes()) };
     assert_eq!(create.path, format!("/v2/api/external/{API_ID}/appointment/create"));
     assert_eq!(create.headers["authorization"], format!("Bearer {TOKEN}"));
     let expected = json!({
         "title": "Retorno", "status": "pending", "startAt": utc(0, "10:00"), "endAt": utc(0, "11:10"),
-        "contactName": NAME, "contactPhone": PHONE, "contactId": 88,
+        "contactName": NAME, "contactPhone": PHONE, "contactId": contact,
     });
-    assert_eq!(create.body, expected);
+    assert_eq!(rig.last_created(), expected);
 }
 
 #[tokio::test]
 async fn the_result_gives_the_appointment_in_the_clinics_time() {
     let rig = zpro(&[]).await;
-    let appointment = rig.book(json!({"startAt": "2099-03-08T02:45:00Z"})).await.written();
+    let appointment = rig.book(json!({"startAt": "2099-03-08T01:15:00Z"})).await.written();
     let id = rig.provider.clinic().appointments().next().unwrap().id;
     let expected = json!({
-        "id": id.to_string(), "status": "pending", "when": "sábado, 07/03/2099 às 23:45",
-        "startAt": "2099-03-07T23:45:00-03:00", "endAt": "2099-03-08T00:15:00-03:00",
+        "id": id.to_string(), "status": "pending", "when": "sábado, 07/03/2099 às 22:15",
+        "startAt": "2099-03-07T22:15:00-03:00", "endAt": "2099-03-07T22:45:00-03:00",
     });
     assert_eq!(appointment, expected);
 }
@@ -76,7 +77,7 @@ async fn a_4xx_changes_nothing_and_is_never_sent_again() {
         rig.provider.forget_requests();
         rig.provider.fail("create", Fault::reply(status, json!({"error": UPSTREAM_TEXT, "contact": PHONE})));
         rig.book(json!({})).await.refused(code);
-        assert_eq!(rig.routes(), ["create"], "{status}");
+        assert_eq!(rig.routes(), ["list", "create"], "{status}");
     }
 }
 
@@ -100,7 +101,8 @@ async fn a_write_with_no_clear_answer_is_unknown_and_says_what_to_do() {
     for (offset, (fault, code)) in (0..).zip(faults) {
         rig.provider.forget_requests();
         rig.provider.fail("create", fault);
-        let error = rig.book(json!({"startAt": at(offset, "10:00")})).await.unknown(code);
+                let patient = json!({"name": format!("Paciente {offset}")});
+        let error = rig.book(json!({"startAt": at(offset, "10:00"), "patient": patient})).await.unknown(code);
         assert_says(&error, &["outro horário", "mesma chamada"]);
         assert!(error["reference"].is_string());
         assert_eq!(rig.provider.count("create"), 1);

@@ -25,10 +25,10 @@ async fn a_phone_given_only_the_second_time_is_the_same_booking() {
 
 #[tokio::test]
 async fn another_time_name_or_phone_is_another_booking_with_its_own_repeats() {
-    let rig = zpro(&[]).await;
+    let rig = zpro(&[OVERLAPS]).await;
     let bookings = [
         json!({}),
-        json!({"startAt": at(0, "10:01")}),
+        json!({"startAt": at(0, "10:30")}),
         json!({"patient": {"name": "Davi Vasques", "phone": PHONE}}),
         json!({"patient": {"name": NAME, "phone": STRANGERS_PHONE}}),
     ];
@@ -114,8 +114,9 @@ async fn a_lost_reply_is_recovered_in_the_same_call() {
 }
 
 #[tokio::test]
-async fn an_unknown_booking_is_found_only_as_this_patients_standing_row_at_that_start() {
-    let rig = zpro(&[]).await;
+async fn where_rows_show_no_stamp_an_unknown_booking_is_this_patients_standing_row_at_that_start() {
+    let rig = zpro(&[OVERLAPS]).await;
+    rig.provider.clinic().shows_description = false;
     rig.add(row(0, "10:00").of(STRANGER, PHONE));
     rig.add(row(0, "10:00").of(NAME, STRANGERS_PHONE));
     rig.add(row(0, "10:30").of(NAME, PHONE));
@@ -147,9 +148,10 @@ async fn an_unknown_booking_is_sent_again_only_when_settled_and_proven_absent() 
 async fn a_list_that_does_not_say_whose_its_rows_are_is_no_proof_of_absence() {
     let rig = zpro(&[QUICK_SETTLE]).await;
     let rows = json!([{"id": 1, "startAt": utc(0, "10:00"), "status": "pending", "client": NAME}]);
-    rig.provider.fail("list", Fault::reply(200, json!({"data": rows, "pagination": {"total": 1}})));
+        rig.blind();
     rig.provider.fail("create", Fault::reply(504, "").committed());
     rig.book(json!({})).await.unknown("ZPRO_API_ERROR");
+    rig.provider.fail("list", Fault::reply(200, json!({"data": rows, "pagination": {"total": 1}})));
     settle().await;
     rig.book(json!({})).await.unknown("OUTCOME_UNKNOWN");
     assert_eq!(rig.standing().len(), 1);
@@ -162,7 +164,7 @@ async fn a_booking_accepted_with_no_id_is_a_duplicate_and_gains_its_id_when_foun
     rig.book(json!({})).await.unmapped();
     let repeat = rig.book(json!({})).await.success();
     assert_eq!((&repeat["duplicate"], repeat["appointment"].get("id")), (&json!(true), None));
-    let id = rig.add(row(0, "10:00").of(NAME, PHONE));
+        let id = rig.land_late(row(0, "10:00").of(NAME, PHONE));
     assert_eq!(id_of(&rig.book(json!({})).await.duplicate()), id);
     assert_eq!(rig.provider.count("create"), 1);
 }

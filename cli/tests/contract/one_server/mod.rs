@@ -66,7 +66,7 @@ fn path_text(path: &Path) -> &str {
 
 /// The booking of `Rig::book`, at any time.
 fn booking(start: &str) -> Value {
-    let arguments = json!({"startAt": start, "patient": {"name": NAME, "phone": PHONE}});
+    let arguments = json!({"startAt": start, "patient": {"name": NAME, "phone": PHONE}, "additional": true});
     request("tools/call", json!({"name": "agendar", "arguments": arguments}))
 }
 

@@ -25,7 +25,7 @@ async fn a_zpro_booking_is_the_same_request_in_every_form() {
     let mut bodies = Vec::new();
     for form in forms {
         let id = rig.booked(NOBODY, form.clone()).await;
-        bodies.push(rig.last_body("create"));
+        bodies.push(rig.last_created());
         assert_eq!(bodies.last(), bodies.first(), "{form}");
         rig.ask("cancelar", json!({"params": {"appointment_id": id}})).await.written();
     }
@@ -55,7 +55,7 @@ async fn a_placeholder_for_a_required_argument_is_a_missing_one() {
 
 #[tokio::test]
 async fn an_id_that_is_no_phone_is_refused_as_an_argument_and_fills_in_nothing_as_a_header() {
-    let rig = zpro(&[]).await;
+    let rig = roomy_zpro(&[]).await;
     for (offset, id) in (0..).zip(["BR.31975310246", "204815162342108", "55319753102461"]) {
         rig.agendar(NOBODY, named(NAME, Some(id), offset)).await.invalid(&["phone"]);
         rig.booked(&[by_phone(id)], named(NAME, None, offset)).await;
@@ -66,8 +66,15 @@ async fn an_id_that_is_no_phone_is_refused_as_an_argument_and_fills_in_nothing_a
 }
 
 #[tokio::test]
-async fn the_description_of_the_contacts_id_says_that_it_replaces_the_patient() {
-    let schema = &zpro(&[]).await.tools["agendar"]["inputSchema"];
-    let description = &schema["properties"]["patient"]["properties"]["id"]["description"];
-    assert_says(&json!({"message": description}), &["fluxo", "no lugar do paciente"]);
+async fn a_contacts_id_is_sent_only_when_that_contact_is_on_the_patients_phone() {
+    let rig = zpro(&[]).await;
+    let hers = rig.provider.clinic().add_contact("Lolô", PHONE).id;
+    let strangers = rig.provider.clinic().add_contact(STRANGER, STRANGERS_PHONE).id;
+    let ids = [(json!(hers), json!(hers)), (json!(strangers), Value::Null), (json!(777), Value::Null), (json!(NAME), Value::Null)];
+    for (offset, (given, sent)) in (0..).zip(ids) {
+        let patient = json!({"name": NAME, "phone": PHONE, "id": given});
+        rig.book(json!({"startAt": at(offset, "10:00"), "patient": patient})).await.written();
+        assert_eq!(rig.last_body("create")["contactId"], sent);
+    }
+
 }

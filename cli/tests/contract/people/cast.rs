@@ -21,6 +21,10 @@ pub(crate) trait Staff: Clinic + Default {
     const NO_HOLIDAYS: &str;
 
     fn books(&mut self, patient: &Patient, offset: i32, time: &str) -> u64;
+        /// Carries out, late, the booking that was `sent`.
+    fn lands(&mut self, _sent: &Value, patient: &Patient, offset: i32, time: &str) -> u64 {
+        self.books(patient, offset, time)
+    }
     fn cancels(&mut self, id: u64);
     fn moves(&mut self, id: u64, offset: i32, time: &str);
     fn gives(&mut self, id: u64, to: &Patient);
@@ -34,7 +38,11 @@ impl Staff for Zpro {
     const NO_HOLIDAYS: &str = "[agenda]\nnational_holidays = false\n";
 
     fn books(&mut self, patient: &Patient, offset: i32, time: &str) -> u64 {
-        self.add(row(offset, time).of(&patient.name, &patient.phone))
+                self.add(row(offset, time).of(&patient.name, &patient.phone))
+    }
+
+    fn lands(&mut self, sent: &Value, patient: &Patient, offset: i32, time: &str) -> u64 {
+        self.add(row(offset, time).of(&patient.name, &patient.phone).described(sent["description"].as_str().unwrap()))
     }
 
     fn cancels(&mut self, id: u64) {
@@ -134,7 +142,7 @@ fn time_of(offset: i32, time: &str) -> Value {
 
 /// A Z-PRO booking for 10:00, under any name and phone.
 pub(crate) fn named(name: &str, phone: Option<&str>, offset: i32) -> Value {
-    json!({"startAt": at(offset, "10:00"), "patient": {"name": name, "phone": phone}})
+        json!({"startAt": at(offset, "10:00"), "patient": {"name": name, "phone": phone}})
 }
 
 #[track_caller]
@@ -160,6 +168,12 @@ impl<C: Staff> Rig<C> {
     pub(crate) async fn lose(&self, sender: Headers<'_>, arguments: Value) {
         self.provider.fail(C::BOOKS, Fault::reply(504, UPSTREAM_TEXT).times(1));
         self.agendar(sender, arguments).await.unknown(C::API_ERROR);
+    }
+
+        /// The provider carries out the last booking after all.
+    pub(crate) fn land(&self, patient: &Patient, offset: i32, time: &str) -> u64 {
+        let sent = self.last_body(C::BOOKS);
+        self.provider.clinic().lands(&sent, patient, offset, time)
     }
 
     pub(crate) fn bookings_sent(&self) -> u64 {

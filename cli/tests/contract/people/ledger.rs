@@ -26,7 +26,7 @@ async fn the_stored_ledger_holds_no_name_phone_or_sender_id<C: Staff>(settings: 
 }
 
 #[tokio::test]
-async fn a_zpro_booking_with_no_hours_and_no_profile_is_one_provider_call_and_at_most_five_ledger_calls() {
+async fn a_zpro_booking_with_no_hours_and_no_profile_is_one_read_one_write_and_at_most_five_ledger_calls() {
     let aws = AwsStandIn::start().await;
     let rig = zpro(&aws.settings(&[SELF_SERVICE])).await;
     let both = &[by_phone(PHONE), WEB[0]];
@@ -35,14 +35,14 @@ async fn a_zpro_booking_with_no_hours_and_no_profile_is_one_provider_call_and_at
         (both, named(NAME, None, 1)),
         (NOBODY, named(NAME, Some(PHONE), 2)),
         (WEB, named(NAME, None, 3)),
-        (OTHER_WEB, named(STRANGER, Some(STRANGERS_PHONE), 0)),
+        (OTHER_WEB, named(STRANGER, Some(STRANGERS_PHONE), 5)),
         (&[by_phone("+51 987 654 321")], named("Inti Quispe", None, 4)),
     ];
     for (sender, arguments) in calls {
         let before = aws.calls().len();
         rig.provider.forget_requests();
-        rig.booked(sender, arguments).await;
-        assert_eq!(rig.routes(), ["create"]);
+        rig.booked(sender, additional(arguments)).await;
+        assert_eq!(rig.routes(), ["list", "create"]);
         // The first booking's calls include the one for the ledger's key.
         assert!((1..=5).contains(&(aws.calls().len() - before)), "{:?}", &aws.calls()[before..]);
     }

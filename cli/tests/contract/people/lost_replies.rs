@@ -36,24 +36,30 @@ async fn a_call_that_waits_for_a_silent_one_finds_the_booking_in_the_agenda<C: S
 
 #[tokio::test]
 async fn another_name_on_her_phone_at_that_start_is_no_proof_of_absence_unless_we_booked_it() {
-    let rig = zpro(&[QUICK_SETTLE]).await;
-    let hers = |offset| named(NAME, Some(PHONE), offset);
-    rig.booked(WEB, named("Caio Vasques", Some(PHONE), 2)).await;
-    for offset in 0..5 {
-        rig.lose(WEB, hers(offset)).await;
-    }
-    rig.add(row(0, "10:00").of("Lolô", PHONE));
-    let mended = rig.add(row(1, "10:00").of("Heloísa Vasques", PHONE));
-    rig.add(row(3, "10:00").of(STRANGER, STRANGERS_PHONE));
-    let cancelled = rig.add(row(4, "10:00").of("Lolô", PHONE));
-    rig.provider.clinic().cancel(cancelled);
-    settle().await;
-
-    rig.agendar(WEB, hers(0)).await.unknown("OUTCOME_UNKNOWN");
-    assert_eq!(id_of(&rig.agendar(WEB, hers(1)).await.duplicate()), mended);
-    for offset in 2..5 {
-        rig.booked(WEB, hers(offset)).await;
-    }
+    let cases = [
+        (row(0, "10:00").of("Lolô", PHONE), "OUTCOME_UNKNOWN"),
+        (row(0, "10:00").of("Heloísa Vasques", PHONE), "duplicate"),
+        (row(0, "10:00").of(STRANGER, STRANGERS_PHONE), "written"),
+        (Appointment { status: "cancelled".into(), ..row(0, "10:00").of("Lolô", PHONE) }, "written"),
+    ];
+    let check = async |found: Option<Appointment>, expected| {
+        let rig = zpro(&[QUICK_SETTLE, OVERLAPS]).await;
+        rig.provider.clinic().shows_description = false;
+        if found.is_none() {
+            rig.booked(WEB, named("Caio Vasques", Some(PHONE), 0)).await;
+        }
+        rig.lose(WEB, named(NAME, Some(PHONE), 0)).await;
+        let id = found.map(|row| rig.add(row));
+        settle().await;
+        let repeat = rig.agendar(WEB, named(NAME, Some(PHONE), 0)).await;
+        match expected {
+            "duplicate" => assert_eq!(Some(id_of(&repeat.duplicate())), id),
+            "written" => assert_ne!(Some(id_of(&repeat.written())), id),
+            code => drop(repeat.unknown(code)),
+        }
+    };
+    join_all(cases.map(|(row, expected)| check(Some(row), expected))).await;
+    check(None, "written").await;
 }
 
 #[tokio::test]
@@ -61,7 +67,7 @@ async fn a_name_completed_after_a_lost_reply_is_held_up_like_the_first() {
     let rig = zpro(&[]).await;
     rig.lose(WEB, named("Heloísa", None, 0)).await;
     rig.agendar(WEB, named(NAME, Some(PHONE), 0)).await.unknown("OUTCOME_UNKNOWN");
-    let id = rig.add(Appointment { contact_name: Some("Heloísa".into()), ..row(0, "10:00") });
+    let id = rig.land_late(Appointment { contact_name: Some("Heloísa".into()), ..row(0, "10:00") });
     assert_eq!(id_of(&rig.agendar(WEB, named(NAME, Some(PHONE), 0)).await.duplicate()), id);
 }
 
@@ -69,7 +75,7 @@ async fn a_name_completed_after_a_lost_reply_is_held_up_like_the_first() {
 async fn a_booking_whose_reply_was_lost_is_its_sender_ids_to_list_and_cancel() {
     async fn check<C: Staff>(rig: Rig<C>) {
         rig.lose(WEB, booking(&RENATA, 0, "08:00")).await;
-        let id = rig.provider.clinic().books(&RENATA, 0, "08:00");
+        let id = rig.land(&RENATA, 0, "08:00");
         assert_eq!(rig.listed(WEB, facts(&RENATA)).await, [id]);
         rig.call_with(WEB, "cancelar", cancelling(&RENATA, id)).await.written();
     }
@@ -81,7 +87,7 @@ async fn a_booking_whose_reply_was_lost_is_its_sender_ids_to_list_and_cancel() {
 async fn a_voucher_that_carries_our_reference_is_found_wherever_staff_moved_it() {
     let rig = klingo(&[QUICK_SETTLE]).await;
     rig.provider.clinic().lists_external_ids = true;
-    rig.blind();
+        rig.provider.fail("vouchers", Fault::reply(500, UPSTREAM_TEXT).every(2));
     rig.provider.fail("book", Fault::reply(504, UPSTREAM_TEXT).committed());
     rig.book(json!({})).await.unknown("KLINGO_API_ERROR");
     rig.provider.heal();
@@ -96,7 +102,7 @@ async fn a_voucher_that_carries_our_reference_is_found_wherever_staff_moved_it()
 
 #[tokio::test]
 async fn a_lost_booking_does_not_take_the_row_of_a_namesake_whose_foreign_number_has_the_same_digits() {
-    let rig = zpro(&[]).await;
+    let rig = zpro(&[OVERLAPS]).await;
     rig.booked(NOBODY, named(NAME, Some("+1 197 654 3201"), 0)).await;
     rig.lose(WEB, named(NAME, Some("(11) 97654-3201"), 0)).await;
     rig.agendar(WEB, named(NAME, Some("(11) 97654-3201"), 0)).await.unknown("OUTCOME_UNKNOWN");
@@ -104,7 +110,7 @@ async fn a_lost_booking_does_not_take_the_row_of_a_namesake_whose_foreign_number
 
 #[tokio::test]
 async fn a_row_that_staff_gave_to_a_patient_whose_booking_was_lost_is_hers_to_cancel() {
-    let rig = zpro(&[SELF_SERVICE, QUICK_SETTLE]).await;
+    let rig = zpro(&[SELF_SERVICE, QUICK_SETTLE, OVERLAPS]).await;
     let id = rig.booked(WEB, named("Caio Vasques", Some(PHONE), 0)).await;
     rig.lose(WEB, named(NAME, Some(PHONE), 0)).await;
     rig.provider.clinic().rename(id, NAME);

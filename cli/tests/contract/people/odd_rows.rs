@@ -57,12 +57,11 @@ async fn a_row_with_no_readable_id_or_start_fails_the_read() {
 #[tokio::test]
 async fn a_row_that_does_not_tell_whose_it_is_leaves_doubt_only_at_its_own_start() {
     let rig = zpro(&[QUICK_SETTLE]).await;
-    for offset in [0, 1] {
-        rig.lose(NOBODY, named(NAME, Some(PHONE), offset)).await;
-    }
+        rig.lose(NOBODY, named(NAME, Some(PHONE), 0)).await;
+    rig.lose(NOBODY, named(STRANGER, Some(STRANGERS_PHONE), 1)).await;
     let bare = json!({"data": [{"id": 1, "startAt": utc(0, "10:00")}], "pagination": {"total": 1}});
     rig.provider.fail("list", Fault::reply(200, bare));
     settle().await;
     rig.agendar(NOBODY, named(NAME, Some(PHONE), 0)).await.unknown("OUTCOME_UNKNOWN");
-    rig.booked(NOBODY, named(NAME, Some(PHONE), 1)).await;
+    rig.booked(NOBODY, named(STRANGER, Some(STRANGERS_PHONE), 1)).await;
 }

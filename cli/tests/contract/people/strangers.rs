@@ -123,7 +123,7 @@ async fn moving_his_own_booking_tells_a_stranger_nothing_of_her_lost_one() {
     let rig = with_self_service::<Zpro>(&[HOURS]).await;
     let his = rig.booked(WEB, booking(&RENATA, 0, "08:00")).await;
     rig.booked(NOBODY, booking(&OTAVIO, 0, "10:00")).await;
-    rig.lose(HER_PHONE, booking(&RENATA, 0, "09:00")).await;
+    rig.lose(HER_PHONE, additional(booking(&RENATA, 0, "09:00"))).await;
     let move_to =
         async |time| rig.call_with(WEB, "remarcar", moving(&RENATA, his, 0, time)).await.refused("SLOT_TAKEN");
     assert_eq!(move_to("09:00").await["message"], move_to("10:00").await["message"]);

@@ -7,7 +7,7 @@ const SHORT_FORMS: [&str; 4] = ["Heloísa", "heloisa vasques", "Heloísa A. Vasq
 #[tokio::test]
 async fn a_name_that_is_completed_or_shortened_is_one_booking_on_one_phone_or_from_one_sender() {
     for settings in [&[][..], &[HOURS]] {
-        let rig = zpro(settings).await;
+        let rig = roomy_zpro(settings).await;
         let ties = [(NOBODY, Some(PHONE), Some("(31) 7531-0246")), (WEB, None, None), (WEB, None, Some(PHONE))];
         let ties = ties.into_iter().chain([(WEB, Some(STRANGERS_PHONE), Some(PHONE)), (HIS_PHONE, Some(PHONE), None)]);
         for (offset, (sender, first_phone, second_phone)) in (0..).zip(ties) {
@@ -34,7 +34,7 @@ async fn forms_of_one_name_asked_for_at_once_are_sent_once() {
 
 #[tokio::test]
 async fn relatives_with_like_names_each_have_their_own_booking_and_their_own_repeat() {
-    let rig = zpro(&[]).await;
+    let rig = roomy_zpro(&[OVERLAPS]).await;
     let relatives = [
         ["Benício Falcão", "Benício Falcão Filho"],
         ["Benício Falcão Jr.", "Benício Falcão Neto"],
@@ -56,7 +56,7 @@ async fn relatives_with_like_names_each_have_their_own_booking_and_their_own_rep
 
 #[tokio::test]
 async fn an_alike_name_with_neither_the_phone_nor_the_sender_is_somebody_else() {
-    let rig = zpro(&[]).await;
+    let rig = roomy_zpro(&[OVERLAPS]).await;
     for (offset, phones) in (0..).zip([[Some(PHONE), Some(STRANGERS_PHONE)], [Some(PHONE), None], [None, None]]) {
         rig.booked(WEB, named(NAME, phones[0], offset)).await;
         rig.booked(OTHER_WEB, named("Heloísa", phones[1], offset)).await;

@@ -15,7 +15,7 @@ async fn repeat_after(rig: &Rig<Zpro>, offset: i32, booked: Option<&str>, edit: 
 #[tokio::test]
 async fn a_row_with_an_alike_name_or_the_same_name_on_another_phone_still_stands() {
     for settings in [&[][..], &[HOURS]] {
-        let rig = zpro(settings).await;
+        let rig = roomy_zpro(settings).await;
         let edits = [
             (Some(PHONE), ("Heloísa Vasques", Some(PHONE))),
             (Some(PHONE), ("Heloísa de Araújo Vasques Brandão", Some("31 7531-0246"))),
@@ -32,7 +32,7 @@ async fn a_row_with_an_alike_name_or_the_same_name_on_another_phone_still_stands
 
 #[tokio::test]
 async fn another_name_on_the_phone_that_was_booked_goes_to_reception() {
-    let rig = zpro(&[]).await;
+    let rig = roomy_zpro(&[]).await;
     let edits = [(Some(PHONE), NICKNAME), (None, NICKNAME), (Some(PHONE), "Heloísa Brandão")];
     for (offset, (phone, name)) in (0..).zip(edits) {
         let (_, repeat) = repeat_after(&rig, offset, phone, (name, phone)).await;
@@ -43,7 +43,7 @@ async fn another_name_on_the_phone_that_was_booked_goes_to_reception() {
 
 #[tokio::test]
 async fn a_row_whose_name_and_phone_both_changed_was_given_away() {
-    let (open, with_hours) = (zpro(&[]).await, zpro(&[HOURS]).await);
+    let (open, with_hours) = (roomy_zpro(&[OVERLAPS]).await, roomy_zpro(&[HOURS]).await);
     let phones = [(Some(PHONE), Some(STRANGERS_PHONE)), (Some(PHONE), None), (None, Some(STRANGERS_PHONE))];
     for (offset, (booked, now)) in (0..).zip(phones) {
         let (id, repeat) = repeat_after(&open, offset, booked, (STRANGER, now)).await;

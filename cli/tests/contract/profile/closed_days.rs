@@ -10,7 +10,7 @@ fn days_of(slots: &Value) -> Vec<String> {
 
 #[tokio::test]
 async fn the_national_holidays_are_closed_unless_the_profile_says_otherwise() {
-    let (year, rules) = (today().year() + 1, "[rules]\nhorizon_days = 800\nper_sender = 9\n");
+    let (year, rules) = (today().year() + 1, "[rules]\nhorizon_days = 800\nper_sender = 10\n");
     let on = |day: &str| json!({"startAt": format!("{day}/{year} 10:00")});
     let (closed, open) = (rules.to_owned(), format!("{rules}{}", Zpro::NO_HOLIDAYS));
     for settings in [&[][..], &[EVERY_DAY]] {
@@ -39,8 +39,8 @@ async fn the_profiles_closed_days_add_to_the_settings_and_its_hours_replace_them
 #[tokio::test]
 async fn with_no_hours_a_closed_day_still_takes_no_booking_and_no_move() {
     let rig = zpro_with(&format!("closed = [{}]", day(1))).await;
-    let id = rig.booked(HER_PHONE, booking(&RENATA, 0, "23:30")).await;
-    for time in ["00:00", "23:30"] {
+    let id = rig.booked(HER_PHONE, booking(&RENATA, 0, "22:30")).await;
+    for time in ["06:00", "22:30"] {
         rig.agendar(HER_PHONE, booking(&RENATA, 1, time)).await.refused("CLINIC_CLOSED");
         rig.call_with(HER_PHONE, "remarcar", moving(&RENATA, id, 1, time)).await.refused("CLINIC_CLOSED");
     }

@@ -68,10 +68,6 @@ fn visit(patient: &agenda_simulators::klingo::Patient, time: &str, service: &str
     with(booking(patient, 0, time), json!({"service": service, "professional": professional}))
 }
 
-fn additional(booking: Value) -> Value {
-    with(booking, json!({"additional": true}))
-}
-
 /// `consultar_horarios` for cardiology, or for anything, on day 0.
 async fn search<C: Staff>(rig: &Rig<C>, filters: Value) -> Answer {
     let usual = json!({"specialty": "cardiologia", "startDate": day(0), "endDate": day(0), "limit": 100});

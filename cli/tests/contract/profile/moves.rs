@@ -31,7 +31,10 @@ async fn a_move_to_another_professional_replaces_the_name_and_the_user() {
         assert_eq!(move_to(&rig, id, "08:00", Some(professional)).await.written()["professional"], professional);
         let title = format!("Limpeza - {} - {professional}", RENATA.name);
         let body = json!({"startAt": utc(0, "08:00"), "endAt": utc(0, "09:00"), "title": title, "userId": user});
-        assert_eq!(rig.last_body("update"), body);
+        let mut sent = rig.last_body("update");
+        let stamp = sent.as_object_mut().unwrap().remove("description").unwrap();
+        assert!(stamp.as_str().unwrap().contains(professional), "{stamp}");
+        assert_eq!(sent, body);
         move_to(&rig, id, "08:00", Some(professional)).await.duplicate();
         rig.agendar(HER_PHONE, visit(&RENATA, "08:00", "Limpeza", Some(professional))).await.duplicate();
     }

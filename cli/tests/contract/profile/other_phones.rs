@@ -19,7 +19,7 @@ async fn a_sender_with_a_phone_books_only_for_that_phone<C: Staff>(settings: Set
     let untyped = json!({"patient": {"name": TIAGO.name}, "patientPhone": null});
     rig.booked(&[by_phone("5541954320033@c.us")], with(booking(&TIAGO, 1, "08:00"), untyped)).await;
     for (offset, sender) in (2..).zip([NOBODY, WEB, &[by_phone("204815162342108@lid")]]) {
-        rig.booked(sender, booking(&OTAVIO, offset, "08:00")).await;
+        rig.booked(sender, additional(booking(&OTAVIO, offset, "08:00"))).await;
     }
     // A right guess at her time reads as a wrong one.
     rig.agendar(HIS_PHONE, booking(&RENATA, 0, "08:00")).await.refused("FORBIDDEN");

@@ -66,7 +66,8 @@ async fn the_question_shows_only_what_is_the_senders<C: Staff>(settings: Setting
     let rig = ruled::<C>("", settings).await;
     let mut ids = vec![rig.provider.clinic().books(&RENATA, 0, "08:00")];
     for (offset, sender) in (1..).zip([NOBODY, NOBODY, HIS_PHONE, WEB]) {
-        ids.push(rig.booked(sender, booking(&RENATA, offset, "08:00")).await);
+        let wanted = booking(&RENATA, offset, "08:00");
+        ids.push(rig.booked(sender, if offset == 2 { additional(wanted) } else { wanted }).await);
     }
     let another = booking(&RENATA, 7, "08:00");
     assert_eq!(asked_about(&rig, HIS_PHONE, another.clone()).await, [ids[3]]);
@@ -87,13 +88,13 @@ async fn a_sender_who_cannot_move_it_is_sent_to_reception<C: Staff>(settings: Se
 async fn an_unknown_write_holds_up_her_other_bookings_until_it_is_found<C: Staff>(settings: Settings<'_>) {
     let rig = ruled::<C>("", settings).await;
     rig.lose(WEB, booking(&RENATA, 0, "08:00")).await;
-    let another = booking(&RENATA, 1, "08:00");
+        let (lost, another) = (rig.last_body(C::BOOKS), booking(&RENATA, 1, "08:00"));
     for arguments in [another.clone(), additional(another.clone())] {
         assert!(rig.agendar(WEB, arguments).await.unknown("OUTCOME_UNKNOWN")["reference"].is_string());
     }
     rig.booked(WEB, booking(&TIAGO, 2, "08:00")).await;
 
-    let landed = rig.provider.clinic().books(&RENATA, 0, "08:00");
+    let landed = rig.provider.clinic().lands(&lost, &RENATA, 0, "08:00");
     assert_eq!(asked_about(&rig, WEB, another.clone()).await, [landed]);
     rig.booked(WEB, additional(another)).await;
 }

@@ -32,7 +32,7 @@ async fn a_slot_is_booked_as_it_came_and_the_profile_decides_its_length() {
         "title": format!("Limpeza - {NAME} - {IARA}"), "status": "pending", "userId": 21,
         "startAt": utc(0, "08:00"), "endAt": utc(0, "09:00"), "contactName": NAME, "contactPhone": PHONE,
     });
-    assert_eq!(rig.last_body("create"), body);
+    assert_eq!(rig.last_created(), body);
     assert_eq!(rig.agendar(NOBODY, with(arguments, json!({"endAt": "à tarde"}))).await.duplicate(), booked);
     let listed = &rig.ask("consultar_agendamentos", json!({})).await.success()["appointments"][0];
     assert_eq!([&listed["professional"], &listed["service"]], [IARA, "Limpeza"]);
@@ -90,7 +90,7 @@ async fn a_choice_that_is_missing_unknown_or_unclear_lists_the_choices_before_an
 #[tokio::test]
 async fn with_services_and_no_hours_one_patient_is_still_never_in_two_chairs() {
     let profile = format!("{}[[service]]\nname = \"Sessão\"\nminutes = 60", Zpro::NO_HOLIDAYS);
-    let rig = Rig::<Zpro>::with_profile(&profile, &[SELF_SERVICE]).await;
+        let rig = Rig::<Zpro>::with_profile(&profile, &[SELF_SERVICE, OVERLAPS]).await;
     rig.booked(HER_PHONE, booking(&RENATA, 0, "09:00")).await;
     rig.agendar(HER_PHONE, additional(booking(&RENATA, 0, "09:30"))).await.refused("SLOT_TAKEN");
     let later = rig.booked(HER_PHONE, additional(booking(&RENATA, 0, "10:00"))).await;

@@ -61,12 +61,12 @@ async fn a_search_leaves_out_what_is_too_soon_or_too_far() {
 
 #[tokio::test]
 async fn the_defaults_are_an_hours_notice_and_180_days() {
-    let rig = ruled::<Zpro>("", &[]).await;
-    let after = |minutes| json!({"startAt": jiff::Timestamp::now() + jiff::SignedDuration::from_mins(minutes)});
+        let rig = ruled::<Zpro>("", &[("ZPRO_OPENING_HOURS", "seg-dom 00:00-24:00"), ("ZPRO_SLOT_MINUTES", "5")]).await;
+    let after = |minutes: i64| json!({"startAt": jiff::Timestamp::from_second((jiff::Timestamp::now().as_second() / 60 + minutes) / 5 * 300).unwrap()});
     rig.book(after(58)).await.refused("TIME_NOT_OFFERED");
-    rig.book(after(62)).await.written();
+    rig.book(after(67)).await.written();
     let last_day = 180 - (day(0) - today()).get_days();
-    rig.book(json!({"startAt": at(last_day, "23:59")})).await.written();
+    rig.book(json!({"startAt": at(last_day, "23:55")})).await.written();
     rig.book(json!({"startAt": at(last_day + 1, "00:00")})).await.refused("TIME_NOT_OFFERED");
 }
 

@@ -43,9 +43,9 @@ async fn patients_racing_through_two_servers_get_one_chair_each() {
     let anyone = patients.map(|patient| visit(patient, "08:00", "Limpeza", None));
     assert_eq!(pair.race(NOBODY, anyone).await, ["OK", "OK", "SLOT_TAKEN", "SLOT_TAKEN"]);
     let overlapping = patients.into_iter().zip(["13:00", "13:30", "14:00", "13:30"]);
-    let with_iara = overlapping.map(|(patient, time)| visit(patient, time, "canal", Some(IARA)));
+    let with_iara = overlapping.map(|(patient, time)| additional(visit(patient, time, "canal", Some(IARA))));
     assert_eq!(pair.race(NOBODY, with_iara).await, ["OK", "SLOT_TAKEN", "SLOT_TAKEN", "SLOT_TAKEN"]);
-    let two_chairs = [IARA, TEO].map(|professional| visit(&TIAGO, "10:00", "Limpeza", Some(professional)));
+    let two_chairs = [IARA, TEO].map(|professional| additional(visit(&TIAGO, "10:00", "Limpeza", Some(professional))));
     assert_eq!(pair.race(NOBODY, two_chairs).await, ["OK", "SLOT_TAKEN"]);
     assert_eq!(pair.rig.bookings_sent(), 4);
 }

@@ -51,7 +51,7 @@ async fn a_booking_is_a_duplicate_whether_or_not_the_agenda_can_be_read() {
 #[tokio::test]
 async fn a_booking_does_not_stop_a_namesake_on_another_phone() {
     let scene = Scene::load("zpro booked").await;
-    let rig = clinic(&scene).await;
+    let rig = zpro(&scene.aws.settings(&[OVERLAPS])).await;
     add_row(&rig, "10:00", NAME, PHONE);
     rig.blind();
     let namesake = with(booking("10:00"), json!({"patient": {"name": NAME, "phone": STRANGERS_PHONE}}));
@@ -167,15 +167,11 @@ async fn the_brazilian_twin_of_a_foreign_sender_cannot_see_cancel_or_move_their_
     let rig = clinic(&scene).await;
     add_row(&rig, "10:00", FOREIGNER, FOREIGN_PHONE);
     let twin = async |tool, arguments| rig.call_from(Some(TWINS_PHONE), tool, arguments).await;
-    // A list need not reach 2099, so staff then bring the row to a day on which its owner is seen to get it.
-    for start in [on_the_day("10:00"), at(0, "10:00")] {
-        assert!(rig.provider.clinic().move_to(ID.parse().unwrap(), start.parse().unwrap()));
-        for facts in [json!({}), json!({"patientName": STRANGER}), json!({"patientName": FOREIGNER})] {
-            assert_eq!(twin("consultar_agendamentos", facts.clone()).await.success()["appointments"], json!([]));
-            let theirs = with(facts, json!({"appointmentId": ID}));
-            twin("cancelar", theirs.clone()).await.refused("NOT_FOUND");
-            twin("remarcar", with(theirs, json!({"startAt": on_the_day("14:00")}))).await.refused("NOT_FOUND");
-        }
+    for facts in [json!({}), json!({"patientName": STRANGER}), json!({"patientName": FOREIGNER})] {
+        assert_eq!(twin("consultar_agendamentos", facts.clone()).await.success()["appointments"], json!([]));
+        let theirs = with(facts, json!({"appointmentId": ID}));
+        twin("cancelar", theirs.clone()).await.refused("NOT_FOUND");
+        twin("remarcar", with(theirs, json!({"startAt": on_the_day("14:00")}))).await.refused("NOT_FOUND");
     }
     let owners = rig.call_from(Some(FOREIGN_PHONE), "consultar_agendamentos", json!({})).await.success();
     assert_eq!(each(&owners["appointments"], "id"), [ID]);

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use agenda_domain::practice::ClosedDays;
 use agenda_simulators::{klingo, time_zone};
 use jiff::{
     Timestamp, ToSpan,
@@ -22,10 +23,17 @@ pub(crate) fn today() -> Date {
     time_zone().to_datetime(Timestamp::now()).date()
 }
 
-/// Day 0 is a Monday one to two weeks from now.
+/// Day 0 is a Monday at least a week from now, which begins a fortnight with no holiday.
 pub(crate) fn day(offset: i32) -> Date {
-    static MONDAY: LazyLock<Date> = LazyLock::new(|| today().nth_weekday(2, Weekday::Monday).unwrap());
+    static MONDAY: LazyLock<Date> = LazyLock::new(|| {
+        let mut mondays = today().nth_weekday(2, Weekday::Monday).unwrap().series(1.week());
+        mondays.find(|monday| !monday.series(1.day()).take(14).any(is_national_holiday)).unwrap()
+    });
     *MONDAY + offset.days()
+}
+
+pub(crate) fn is_national_holiday(date: Date) -> bool {
+    ClosedDays::default().with_national_holidays().contains(date)
 }
 
 pub(crate) fn brazilian(date: Date) -> String {

@@ -20,6 +20,8 @@ pub(crate) use self::{answer::*, data::*, profile::*, rig::*, server::*};
 /// Long enough for a healthy call on a busy machine, and short enough to wait for.
 pub(crate) const SHORT_TIMEOUT: (&str, &str) = ("UPSTREAM_TIMEOUT_MS", "1500");
 pub(crate) const SELF_SERVICE: (&str, &str) = ("SELF_SERVICE", "on");
+/// The clinic sees several patients at once.
+pub(crate) const OVERLAPS: (&str, &str) = ("ZPRO_OVERLAPS", "allow");
 /// Goes with [`settle`].
 pub(crate) const QUICK_SETTLE: (&str, &str) = ("SETTLE_SECONDS", "1");
 
@@ -48,6 +50,11 @@ pub(crate) fn refusing_port() -> (tokio::net::TcpSocket, String) {
 pub(crate) fn with(mut base: Value, changes: Value) -> Value {
     base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     base
+}
+
+/// The booking, for a patient who said that it is one more.
+pub(crate) fn additional(booking: Value) -> Value {
+    with(booking, json!({"additional": true}))
 }
 
 /// One text field of every item in a list.

@@ -26,6 +26,12 @@ pub(crate) async fn zpro(settings: Settings<'_>) -> Rig<Zpro> {
     Rig::start(settings).await
 }
 
+/// A Z-PRO clinic whose cap, question and holidays stand in no test's way.
+pub(crate) async fn roomy_zpro(settings: Settings<'_>) -> Rig<Zpro> {
+    let profile = "[rules]\nper_sender = 100\nsecond_booking = \"allow\"\n[agenda]\nnational_holidays = false";
+    Rig::with_profile(profile, settings).await
+}
+
 pub(crate) async fn klingo(settings: Settings<'_>) -> Rig<Klingo> {
     Rig::start(settings).await
 }
@@ -95,10 +101,10 @@ impl<C: Clinic + Default> Rig<C> {
 }
 
 impl Rig<Zpro> {
-    /// Books [`NAME`] on day 0 at 10:00, unless `changes` say otherwise.
+        /// Books [`NAME`] on day 0 at 10:00, whatever else she has, unless `changes` say otherwise.
     pub(crate) async fn book(&self, changes: Value) -> Answer {
         let usual = json!({"startAt": at(0, "10:00"), "patient": {"name": NAME, "phone": "(31) 97531-0246"}});
-        self.call("agendar", with(usual, changes)).await
+        self.call("agendar", with(additional(usual), changes)).await
     }
 
     /// A call from [`PHONE`].
@@ -108,6 +114,19 @@ impl Rig<Zpro> {
 
     pub(crate) fn add(&self, row: Appointment) -> u64 {
         self.provider.clinic().add(row)
+    }
+
+        /// The last `create`, without the description, whose reference is new each time.
+    pub(crate) fn last_created(&self) -> Value {
+        let mut body = self.last_body("create");
+        let description = body.as_object_mut().unwrap().remove("description").unwrap();
+        assert!(description.as_str().unwrap().starts_with("Agendado pelo assistente | ref: "), "{description}");
+        body
+    }
+
+    /// Adds the row as Z-PRO would, had it carried out the last `create` after all.
+    pub(crate) fn land_late(&self, row: Appointment) -> u64 {
+        self.add(row.described(self.last_body("create")["description"].as_str().unwrap()))
     }
 
     /// The starts of the rows that stand, oldest first.

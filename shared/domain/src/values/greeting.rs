@@ -33,13 +33,13 @@ pub fn greetings<'a>(patients: impl IntoIterator<Item = (Option<&'a Phone>, Opti
         (phone.and_then(|phone| phone.canonical_forms().min()), name.spelling.0.first().map(|word| word.sound()))
     };
     let patients = Vec::from_iter(patients);
-    let mut namesakes: HashMap<_, Vec<&Name>> = HashMap::new();
+    let mut namesakes: HashMap<_, HashMap<&str, &Name>> = HashMap::new();
     for (phone, name) in patients.iter().filter_map(|(phone, name)| Some((*phone, (*name)?))) {
-        namesakes.entry(household(phone, name)).or_default().push(name);
+        namesakes.entry(household(phone, name)).or_default().insert(name.as_given(), name);
     }
     let greet = |(phone, name): (Option<&Phone>, Option<&'a Name>)| {
         let (name, first) = (name?, name?.greeting()?);
-        let is_shared = namesakes[&household(phone, name)].iter().any(|other| !name.likeness(other).is_alike());
+        let is_shared = namesakes[&household(phone, name)].values().any(|other| !name.likeness(other).is_alike());
         Some(name.longer_greeting().filter(|_| is_shared).unwrap_or_else(|| first.to_owned()))
     };
     patients.into_iter().map(greet).collect()

@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     ToolError,
-    ledger::{Action, Claim, Keys, Party, Patient},
+    ledger::{Action, Claim, Guess, Keys, Party, Patient},
     owner::Reach,
 };
 
@@ -11,6 +11,18 @@ use super::{CalendarClinic, Row, evidence::Trace, lookup::Located, requests::Own
 impl<'a> CalendarClinic<'a> {
     pub(super) async fn own_bookings(&self, owner: &Owner) -> Result<Vec<Claim>, ToolError> {
         owner.own_bookings(self.scope.sender, self.scope.ledger, self.scope.call).await
+    }
+
+        /// A typed name and phone are a guess, and one that reaches nothing is counted against the phone.
+    pub(super) async fn as_a_guess<T>(
+        &self,
+        owner: &Owner,
+        look_up: impl Future<Output = Result<T, ToolError>>,
+        was_wrong: impl FnOnce(&Result<T, ToolError>) -> bool,
+    ) -> Result<T, ToolError> {
+        let (Reach::TwoFacts(phone), Some(name)) = (&owner.reach, &owner.second_fact) else { return look_up.await };
+        let guess = Guess::about(phone, &[name.as_given()], self.scope.sender, &self.scope.ledger_keys().await?);
+        self.scope.ledger.limit_guess(guess, look_up, was_wrong, self.scope.call).await
     }
 
     /// The row of this id, if the call reaches it by its phone or by one of the claims in `booked`.

@@ -8,6 +8,7 @@ use agenda_domain::{
     values::{Interval, Name, Phone},
 };
 use futures_util::future::try_join_all;
+use futures_util::future::try_join;
 use jiff::{ToSpan, civil::Time};
 
 use super::{CalendarClinic, END_OF_TIME, ListError, ListQuery, Row, Window};
@@ -22,8 +23,8 @@ pub(super) struct Agenda<'a> {
     covered: Option<Window>,
     /// The rounds of requests since the wanted time was last asked for, that one included.
     rounds: usize,
-    /// How many requests it takes to read from the look-back on, where a reply told so.
-    cost_of_all: Option<usize>,
+        /// The rows ahead in the patient's name, where one request did not give the whole agenda.
+    namesakes: Vec<Row>,
     /// The clinic books on the ledger alone, since its agenda cannot be listed.
     pub is_unlisted: bool,
 }
@@ -48,24 +49,24 @@ pub(super) struct SendersPatient {
 
 impl<'a> Agenda<'a> {
     pub(super) fn new(clinic: CalendarClinic<'a>) -> Self {
-        Self { clinic, rows: BTreeMap::new(), covered: None, rounds: 0, cost_of_all: None, is_unlisted: false }
+        Self { clinic, rows: BTreeMap::new(), covered: None, rounds: 0, namesakes: Vec::new(), is_unlisted: false }
     }
 
     pub(super) fn overlapping(&self, time: Interval) -> impl Iterator<Item = &Row> {
         self.rows.values().filter(move |row| row.interval(self.clinic.practice.slot).overlaps(&time))
     }
 
-    /// Reads all that may overlap `wanted`, and with `looks_ahead` also the rest, if one request gives it all.
-    pub(super) async fn read_around(&mut self, wanted: Interval, looks_ahead: bool) -> Result<(), ToolError> {
+    /// Reads all that may overlap `wanted`, and what lies ahead in the name of `patient`.
+    pub(super) async fn read_around(&mut self, wanted: Interval, patient: Option<&Name>) -> Result<(), ToolError> {
         if self.is_unlisted {
             return Ok(());
         }
         self.rounds = 0;
-        let read = self.try_to_read_around(wanted, looks_ahead).await;
+        let read = self.try_to_read_around(wanted, patient).await;
         self.excuse(read)
     }
 
-    async fn try_to_read_around(&mut self, wanted: Interval, looks_ahead: bool) -> Result<(), ListError> {
+    async fn try_to_read_around(&mut self, wanted: Interval, patient: Option<&Name>) -> Result<(), ListError> {
         let (day, now) = (self.day_up_to_the_end_of(wanted), self.clinic.scope.call.now());
         // Where several patients are seen at once, nothing that began on an earlier day is in the way.
         let from =
@@ -73,11 +74,17 @@ impl<'a> Agenda<'a> {
         if self.covered.is_some() {
             // Other calls book in it, so its own day is read again at each attempt.
             self.read(ListQuery::of(day.clone())).await?;
-        } else if looks_ahead {
+        } else if let Some(name) = patient {
             let all = from.min(now)..=END_OF_TIME;
             match self.read(ListQuery { most_requests: Some(1), ..ListQuery::of(all.clone()) }).await {
                 Ok(()) => self.covered = Some(all),
-                Err(ListError::TooLong(cost)) => self.cost_of_all = Some(cost),
+                Err(ListError::TooLong) => {
+                    // One after the other, these two would not end in time on a slow server.
+                    let clinic = self.clinic;
+                    let ahead = clinic.rows_ahead(Some(name), |row| clinic.is_in_the_name_of(row, name));
+                    self.namesakes = try_join(self.cover(from..=*day.end()), ahead).await?.1;
+                    self.note_other_read();
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -108,22 +115,9 @@ impl<'a> Agenda<'a> {
         self.rounds += 1;
     }
 
-    /// The rows ahead that `keep` takes, which on a busy agenda are looked for by `name`.
-    pub(super) async fn ahead(
-        &mut self,
-        name: &Name,
-        keep: impl Fn(&Row) -> bool + Sync,
-    ) -> Result<Vec<Row>, ToolError> {
-        if self.is_unlisted || self.covered.as_ref().is_some_and(|covered| *covered.end() == END_OF_TIME) {
-            return Ok(self.rows.values().filter(|row| keep(row)).cloned().collect());
-        }
-        // What the look-back took, at most, is no part of what lies ahead.
-        let cost = self.cost_of_all.map(|cost| cost.saturating_sub(self.rounds));
-        self.note_other_read();
-        match self.clinic.rows_ahead(Some(name), cost, keep).await {
-            Ok(rows) => Ok(rows),
-            Err(error) => self.excuse(Err(error)).map(|()| Vec::new()),
-        }
+    /// All that was read, of which some may come twice.
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.namesakes.iter().filter(|row| !self.rows.contains_key(&row.id)).chain(self.rows.values())
     }
 
     /// A clinic with no hours books without a list that is missing, and one that allows overlaps without any.

@@ -7,7 +7,7 @@ use agenda_domain::{
     booking::SEARCH_AGAIN,
     ledger::{Action, Claim, Earlier, Intent, Party, is_same_patient},
     practice::{Professional, Visit},
-    values::Interval,
+    values::{Interval, Name},
 };
 use futures_util::future::join_all;
 use tokio::sync::Mutex;
@@ -29,9 +29,9 @@ pub(super) struct WantedTime<'a> {
 }
 
 impl<'a> WantedTime<'a> {
-    /// Reads the agenda around the time, and returns the rows that overlap it.
-    pub(super) async fn read(&self, looks_ahead: bool) -> Result<Vec<Row>, ToolError> {
-        self.agenda.lock().await.read_around(self.time, looks_ahead).await?;
+    /// Reads the agenda around the time, and ahead for `patient`. Returns the rows that overlap the time.
+    pub(super) async fn read(&self, patient: Option<&Name>) -> Result<Vec<Row>, ToolError> {
+        self.agenda.lock().await.read_around(self.time, patient).await?;
         Ok(self.overlapping().await)
     }
 

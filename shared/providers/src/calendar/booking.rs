@@ -93,7 +93,7 @@ impl BookingFacts for CalendarBooking<'_> {
     async fn own_appointment(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
         let (clinic, sender) = (self.clinic, self.party.sender);
         let asks = clinic.scope.rules.asks_before_a_second_booking() && !self.request.additional;
-        for row in self.wanted.read(asks && sender.phone.is_some()).await? {
+        for row in self.wanted.read((asks && sender.phone.is_some()).then_some(&self.request.name)).await? {
             if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.party, earlier).await? {
                 continue;
             }
@@ -195,13 +195,13 @@ impl BookingFacts for CalendarBooking<'_> {
     async fn upcoming_on_senders_phone(&self) -> Result<Vec<Appointment>, ToolError> {
         let (clinic, name, now) = (self.clinic, &self.request.name, self.clinic.scope.call.now());
         let Some(phone) = &self.party.sender.phone else { return Ok(Vec::new()) };
-        let may_be_one = |row: &Row| {
+        let may_be_one = |row: &&Row| {
             row.is_upcoming(now)
                 && row.possible_phones().contains(phone)
                 && clinic.is_in_the_name_of(row, name)
                 && !clinic.may_be_given_away(row)
         };
-        let rows = self.wanted.agenda.lock().await.ahead(name, may_be_one).await?;
+        let rows = Vec::from_iter(self.wanted.agenda.lock().await.rows().filter(may_be_one).cloned());
         let on_the_phone =
             rows.iter().zip(clinic.phones_of(&rows).await?).filter(|(_, its)| its.as_ref() == Some(phone));
         Ok(on_the_phone.map(|(row, _)| clinic.appointment(row, None)).collect())

@@ -95,7 +95,8 @@ impl<'a> CalendarClinic<'a> {
             }
         };
         let attempt = || self.scope.ledger.change(guards, &plan, &may_hear_of, self.scope.call);
-        let written = attempt().await;
+                let is_not_found = |written: &Result<_, ToolError>| written.as_ref().is_err_and(|error| error.code == Code::NotFound);
+        let written = self.as_a_guess(owner, attempt(), is_not_found).await;
         // Staff's edit is never overwritten: the row is read again, and the call judged again.
         if met_an_edit.load(Relaxed) { attempt().await } else { written }
     }

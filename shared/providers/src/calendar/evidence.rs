@@ -89,7 +89,7 @@ impl CalendarClinic<'_> {
             trace => return Ok(trace),
         }
         let name = party.patient.name.as_ref().filter(|_| party.is_patient_of(&claim.intent));
-        Ok(found(self.rows_ahead(name, None, |row| row.was_made_by(&claim.owner)).await?.pop()))
+        Ok(found(self.rows_ahead(name, |row| row.was_made_by(&claim.owner)).await?.pop()))
     }
 
     /// Looks among rows that cannot show our reference for one of the booking's patient.

@@ -18,17 +18,11 @@ use super::{
 
 impl CalendarClinic<'_> {
     pub(crate) async fn list_own(self, ListRequest { owner }: ListRequest) -> Result<Answer, ToolError> {
-        let (now, mut listed) = (self.scope.call.now(), OwnAppointments::default());
+                let (now, mut listed) = (self.scope.call.now(), OwnAppointments::default());
         let booked = self.own_bookings(&owner).await?;
-        let mut rows = BTreeMap::new();
-        if let Some(phone) = owner.phone() {
-            let window = now - OwnAppointments::UNDERWAY_FOR..=END_OF_TIME;
-            for row in self.rows_in(window, |row| row.possible_phones().contains(phone)).await? {
-                if self.is_on_owners_phone(&owner, &row).await? {
-                    rows.insert(row.id.clone(), row);
-                }
-            }
-        }
+        let reaches_nothing = |rows: &Result<BTreeMap<_, _>, _>| rows.as_ref().is_ok_and(BTreeMap::is_empty);
+        let mut rows = self.as_a_guess(&owner, self.rows_on_phone(&owner), reaches_nothing).await?;
+
 
         // The rows are true without these, so a ledger that is down does not hold them back.
         let known = self.known_claims(&owner, rows.values()).await.unwrap_or_default();
@@ -45,6 +39,19 @@ impl CalendarClinic<'_> {
             listed.add(Appointment { patient_first_name, clash, ..self.appointment(row, booking) }, now);
         }
         Ok(Answer::Appointments(listed))
+    }
+
+        /// By id.
+    async fn rows_on_phone(&self, owner: &Owner) -> Result<BTreeMap<String, Row>, ToolError> {
+        let mut rows = BTreeMap::new();
+        let Some(phone) = owner.phone() else { return Ok(rows) };
+        let window = self.scope.call.now() - OwnAppointments::UNDERWAY_FOR..=END_OF_TIME;
+        for row in self.rows_in(window, |row| row.possible_phones().contains(phone)).await? {
+            if self.is_on_owners_phone(owner, &row).await? {
+                rows.insert(row.id.clone(), row);
+            }
+        }
+        Ok(rows)
     }
 
     /// This sender's writes, and those that tell the service of a row with no stamp.

@@ -38,7 +38,7 @@ impl Update<'_> {
 
     async fn find_room(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.clinic.scope.check_time(wanted.time.start)?;
-        wanted.read(false).await?;
+        wanted.read(None).await?;
         wanted.find_room(&self.party, earlier).await?;
         wanted.agenda.lock().await.read_last(wanted.time).await?;
         wanted.find_room(&self.party, earlier).await.map(drop)

@@ -73,7 +73,7 @@ pub(crate) struct ListQuery<'a> {
 
 pub(crate) enum ListError {
     /// It would take about so many requests, which is more than the query allows.
-    TooLong(usize),
+    TooLong,
     /// This server has no list, or none in a shape that we know.
     Missing(ToolError),
     Failed(ToolError),
@@ -146,7 +146,7 @@ impl From<ListError> for ToolError {
     fn from(error: ListError) -> Self {
         match error {
             ListError::Missing(error) | ListError::Failed(error) => error,
-            ListError::TooLong(_) => Self::too_slow(agenda_domain::Code::ServiceUnavailable),
+            ListError::TooLong => Self::too_slow(agenda_domain::Code::ServiceUnavailable),
         }
     }
 }

@@ -45,7 +45,7 @@ impl Zpro<'_> {
                     // Cutting into windows costs about a third more requests than pages.
                     let cost = (page.total.unwrap_or(0) * 4 / 3 / page.rows.len()).max(windows + 1);
                     if query.most_requests.is_some_and(|most| cost > most) {
-                        return Err(ListError::TooLong(cost));
+                        return Err(ListError::TooLong);
                     }
                     page_cap = Some(page.rows.len());
                     plan.cut(task, page, Call::MOST_REQUESTS_AT_ONCE.saturating_sub(open.len() + plan.tasks.len()));

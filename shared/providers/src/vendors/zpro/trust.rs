@@ -1,6 +1,6 @@
 //! The doctor's checks that Z-PRO's list shows all that a booking must see.
 
-use agenda_domain::{Call, ToolError};
+use agenda_domain::{Call, Code, ToolError};
 use http::Method;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Finding,
-    calendar::{Calendar, END_OF_TIME, ListQuery, Row},
+    calendar::{Calendar, END_OF_TIME, ListError, ListQuery, Row},
     probe::NOTHING_TO_ASK_WITH,
     scope::Scope,
 };
@@ -21,6 +21,8 @@ const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MILLISECOND: SignedDuration = SignedDuration::from_millis(1);
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
 const ROWS_SHOWN: usize = 10;
+/// For one stretch of the agenda: about what a call has time for.
+const MOST_REQUESTS: usize = 200;
 const CUTS_BOUNDS: &str = "this server cuts startFrom or startTo to a date, so a booking does not see that its time is \
     taken, and doubles it; ask for a newer Z-PRO before you go live";
 const COUNTS_THE_PAGE: &str = "this server's total counts only the page, so a booking misses the rest of the agenda, and \
@@ -80,6 +82,7 @@ impl Zpro<'_> {
     /// A row that began before the look-back is not seen, and is booked over.
     pub(super) async fn check_long_rows(&self) -> Result<Finding, ToolError> {
         let (now, mut long) = (self.scope.call.now(), Vec::new());
+        let mut is_whole = true;
         let months = (0..12).map(|month| now - DAY * 31 * (month + 1)..=now - DAY * 31 * month - MILLISECOND);
         for window in months.chain([now..=END_OF_TIME]) {
             // Each stretch has a whole call's time, as it would in a booking.
@@ -90,12 +93,17 @@ impl Zpro<'_> {
                     row.end.filter(|end| *end > now && end.duration_since(row.start) > DAY && !row.is_cancelled());
                 long.extend(end.map(|end| (end.duration_since(row.start), row.id, row.start, end)));
             };
-            zpro.list(&ListQuery::of(window), &mut take).await?;
+            match zpro.list(&ListQuery { most_requests: Some(MOST_REQUESTS), ..ListQuery::of(window) }, &mut take).await {
+                Err(ListError::TooLong | ListError::Failed(ToolError { code: Code::Timeout(_), .. })) => is_whole = false,
+                read => drop(read?),
+            }
         }
         long.sort_by(|one, other| other.cmp(one));
-        let Some((longest, ..)) = long.first() else {
-            return Ok(Finding::Measured("none reaches the future".to_owned()));
+                let found = |text: String| match is_whole {
+            true => Finding::Measured(text),
+            false => Finding::Warning(format!("{text}, in the part of the agenda that could be read in time; look for others in Z-PRO's panel")),
         };
+        let Some((longest, ..)) = long.first() else { return Ok(found("none reaches the future".to_owned())) };
         let day = |instant: &Timestamp| self.scope.zone.date(*instant).strftime("%d/%m/%Y").to_string();
         let shown =
             long.iter().take(ROWS_SHOWN).map(|(_, id, start, end)| format!("{id} ({} to {})", day(start), day(end)));
@@ -107,7 +115,7 @@ impl Zpro<'_> {
                  longest_block_days = {days} in the profile"
             ))
         } else {
-            Finding::Measured(listed)
+            found(listed)
         })
     }
 
