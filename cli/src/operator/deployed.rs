@@ -174,9 +174,10 @@ impl Clinic for Deployed {
         Ok(Stored::in_table(&self.aws, table))
     }
 
-    async fn check_ledger_key(&self, _: &Offer) -> Result<()> {
+    async fn ledger_key(&self, _: &Offer) -> Result<SecretString> {
         let key = parse_tokens(&self.saved(SecretName::LedgerKey).await?.unwrap_or_default());
-        key.map(drop).map_err(|error| anyhow!("its key {error}; restore the secret's previous version"))
+        key.map(|mut lines| lines.remove(0))
+            .map_err(|error| anyhow!("its key {error}; restore the secret's previous version"))
     }
 
     async fn check_functions(&self, offer: &Offer, report: &mut Report) {

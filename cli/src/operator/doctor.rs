@@ -54,8 +54,10 @@ async fn ledger(clinic: &dyn Clinic, offer: &Offer) -> Result<Verdict> {
         Err(error) if error.is::<NoLedgerYet>() => return Ok(Verdict::warn(error.to_string())),
         stored => stored?,
     };
-    clinic.check_ledger_key(offer).await?;
-    Ok(Verdict::ok(match stored.pending().await?.claims.len() {
+    let key = clinic.ledger_key(offer).await?;
+    let pending = stored.pending().await?;
+    stored.check_key(key).await?;
+    Ok(Verdict::ok(match pending.claims.len() {
         0 => "readable, with nothing pending".to_owned(),
         count => format!("readable, with {count} pending; see `agenda pending list {}`", clinic.flag()),
     }))

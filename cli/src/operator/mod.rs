@@ -12,10 +12,13 @@ mod routes;
 mod shape;
 pub(crate) mod token;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use agenda_aws::{DynamoStore, SdkConfig, SecretName};
-use agenda_domain::ledger::{self, Pending, Store};
+use agenda_domain::{
+    Secret,
+    ledger::{self, KeyChecked, Pending, Store},
+};
 use agenda_providers::Offer;
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
@@ -118,7 +121,7 @@ pub(crate) trait Clinic: Sync {
     /// A file that no server has made yet is the error [`NoLedgerYet`].
     async fn ledger(&self, offer: &Offer) -> Result<Stored>;
 
-    async fn check_ledger_key(&self, offer: &Offer) -> Result<()>;
+    async fn ledger_key(&self, offer: &Offer) -> Result<SecretString>;
 
     /// Has each of the clinic's Lambdas check itself, if it has any.
     async fn check_functions(&self, _offer: &Offer, _report: &mut Report) {}
@@ -126,15 +129,19 @@ pub(crate) trait Clinic: Sync {
 
 /// A ledger's records.
 pub(crate) struct Stored {
-    store: Box<dyn Store>,
+    store: Arc<dyn Store>,
     /// What to do when they cannot be read.
     advice: &'static str,
 }
 
 impl Stored {
     fn in_table(aws: &SdkConfig, table: &str) -> Self {
-        let advice = "check that the table exists, and your permission for dynamodb:Scan";
-        Self { store: Box::new(DynamoStore::new(aws, table)), advice }
+        let advice = "check that the table exists, and your permission for dynamodb:Scan and dynamodb:GetItem";
+        Self { store: Arc::new(DynamoStore::new(aws, table)), advice }
+    }
+
+    async fn check_key(&self, key: SecretString) -> Result<()> {
+        Ok(KeyChecked::new(self.store.clone(), Secret::new("ledger key", key)).check(Timestamp::now()).await?)
     }
 
     pub(crate) async fn pending(&self) -> Result<Pending> {

@@ -1,6 +1,6 @@
 //! The clinic of `--local` or `--dir`. Looking at it makes no ledger.
 
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, sync::Arc};
 
 use agenda_providers::Offer;
 use agenda_sqlite::OpenError;
@@ -78,7 +78,7 @@ impl Clinic for OnThisMachine {
     async fn ledger(&self, offer: &Offer) -> Result<Stored> {
         match self.0.ledger_place(&offer.settings)? {
             LedgerPlace::File(file) => match file.look(&offer.settings.clinic_id)? {
-                Some(open) => Ok(Stored { store: Box::new(open.store), advice: "check its file and its disk" }),
+                Some(open) => Ok(Stored { store: Arc::new(open.store), advice: "check its file and its disk" }),
                 None if file.chosen_by == ChosenBy::Setting => Err(file.refused(&OpenError::Missing)),
                 None => Err(NoLedgerYet(file.path).into()),
             },
@@ -87,10 +87,11 @@ impl Clinic for OnThisMachine {
     }
 
     /// A file has its key inside. A table's is the deployed clinic's secret.
-    async fn check_ledger_key(&self, offer: &Offer) -> Result<()> {
-        if offer.settings.ledger_table.is_none() {
-            return Ok(());
+    async fn ledger_key(&self, offer: &Offer) -> Result<SecretString> {
+        let id = &offer.settings.clinic_id;
+        match self.0.ledger_place(&offer.settings)? {
+            LedgerPlace::File(file) => Ok(file.look(id)?.ok_or(NoLedgerYet(file.path))?.key),
+            LedgerPlace::Table(_) => Deployed::open(id.clone(), Account::default()).await?.ledger_key(offer).await,
         }
-        Deployed::open(offer.settings.clinic_id.clone(), Account::default()).await?.check_ledger_key(offer).await
     }
 }

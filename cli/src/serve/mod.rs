@@ -19,12 +19,12 @@ use agenda_endpoint::Endpoint;
 use anyhow::{Context, Result};
 use axum::serve::{Listener, ListenerExt};
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpSocket},
     signal::unix::{SignalKind, signal},
 };
 
 use crate::local::Checked;
-use connection::Server;
+use connection::{MOST_CONNECTIONS, Server};
 use routes::Routes;
 
 #[derive(clap::Args)]
@@ -51,12 +51,20 @@ pub(crate) async fn run(options: Options) -> Result<()> {
         Some(parent) => (clinics::in_folder(parent, options.default_clinic.filter(|name| !name.is_empty()))?, ""),
         None => (clinics::of_process().await?, "/mcp"),
     };
-    let listener = TcpListener::bind(options.listen).await;
+    let listener = listen(options.listen);
     let listener =
         listener.with_context(|| format!("cannot listen on {}; choose another with --listen", options.listen))?;
     tracing::info!(url = format!("http://{}{path}", listener.local_addr()?), "listening");
     serve_until(listener, routes, stop).await;
     Ok(())
+}
+
+/// The usual queue holds 128 new connections, and one that finds it full waits a second to try again.
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(MOST_CONNECTIONS as u32)
 }
 
 /// The endpoint of a clinic that has no files to follow.

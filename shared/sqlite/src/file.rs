@@ -23,7 +23,7 @@ const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(4);
 /// An open ledger. Opening blocks, so it belongs to start-up.
 pub struct LedgerFile {
     pub store: SqliteStore,
-    key: SecretString,
+    pub key: SecretString,
 }
 
 impl LedgerFile {

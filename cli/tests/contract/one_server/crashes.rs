@@ -6,7 +6,7 @@ use super::*;
 const TO_REACH_THE_LOCK: Duration = Duration::from_millis(300);
 
 async fn kill_and_restart(rig: &mut Rig<Zpro>, disk: &Disk, call: JoinHandle<reqwest::Result<Answer>>) {
-    rig.server.stop();
+    rig.server.kill();
     assert!(call.await.unwrap().is_err(), "the call was answered before the kill");
     rig.provider.heal();
     rig.restart(&[disk.setting()]);
@@ -80,7 +80,7 @@ async fn after_the_answer_the_repeat_is_a_duplicate_with_no_agenda_to_ask() {
     let disk = Disk::new();
     let mut rig = zpro(&[disk.setting()]).await;
     let booked = rig.book(json!({})).await.written();
-    rig.server.stop();
+    rig.server.kill();
     rig.restart(&[disk.setting()]);
     rig.blind();
     assert_eq!(rig.book(json!({})).await.duplicate()["id"], booked["id"]);
@@ -98,7 +98,7 @@ async fn at_any_moment_of_many_writes_the_file_opens_again_and_every_write_has_i
         let calls =
             Vec::from_iter((8..18).map(|hour| start_booking(&rig.server, &at(round, &format!("{hour:02}:00")))));
         eventually(|| rig.provider.count("create") > sent_before + round as u64).await;
-        rig.server.stop();
+        rig.server.kill();
         join_all(calls).await;
         rig.restart(settings);
     }

@@ -31,8 +31,7 @@ async fn start_up_check_and_doctor_fail_while_any_of_the_ledgers_files_is_read_o
     let disk = Disk::new();
     let mut rig = zpro(&[disk.setting()]).await;
     rig.book(json!({})).await.written();
-    rig.server.process().kill().unwrap();
-    rig.server.process().wait().unwrap();
+    rig.server.kill();
     assert_eq!(disk.files().len(), 3);
     for name in disk.files() {
         let set_mode =
@@ -51,7 +50,6 @@ async fn a_start_on_a_read_only_ledger_leaves_no_file_behind() {
     let disk = Disk::new();
     let mut rig = zpro(&[disk.setting()]).await;
     rig.server.stop();
-    drop(disk.lock());
     fs::set_permissions(&disk.ledger, Permissions::from_mode(0o400)).unwrap();
     assert_ends(&operate_as_a_user(&rig, &disk, &["serve", "--listen", "127.0.0.1:0"]).await, 1, &["read-only"]);
     assert_eq!(disk.files(), ["ledger.sqlite"]);
@@ -126,7 +124,7 @@ async fn a_log_that_nobody_reads_does_not_keep_the_server_from_stopping() {
 }
 
 #[tokio::test]
-async fn under_another_key_nothing_is_sent() {
+async fn under_another_key_nothing_is_sent_and_the_doctor_says_why() {
     let disk = Disk::new();
     let mut rig = zpro(&[disk.setting()]).await;
     rig.book(json!({})).await.written();
@@ -134,4 +132,5 @@ async fn under_another_key_nothing_is_sent() {
     rig.restart(&[disk.setting()]);
     rig.book(another_patient()).await.refused("SERVICE_UNAVAILABLE");
     assert_eq!(rig.provider.count("create"), 1);
+    assert_ends(&operate(&rig, &[disk.setting()], &["doctor", "--local"]).await, 1, &["FAIL  ledger", "another key"]);
 }

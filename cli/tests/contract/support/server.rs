@@ -9,6 +9,7 @@ use std::{
 
 use agenda_simulators::Clinic;
 use reqwest::{Client, RequestBuilder};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -125,8 +126,19 @@ impl Server {
         &mut self.process.as_mut().expect("the server was not stopped").0
     }
 
-    /// Ends the process, and returns its standard output and then its standard error.
+    /// Lets the process write out its log and end. Returns its standard output and then its standard error.
     pub(crate) fn stop(&mut self) -> Vec<String> {
+        if let Some(Running(process)) = &mut self.process
+            && process.try_wait().unwrap().is_none()
+        {
+            kill_process(Pid::from_child(process), Signal::TERM).unwrap();
+            process.wait().unwrap();
+        }
+        self.kill()
+    }
+
+    /// As [`Self::stop`], with no warning.
+    pub(crate) fn kill(&mut self) -> Vec<String> {
         self.process = None;
         let streams: Vec<String> = self.output.drain(..).map(|reader| reader.join().unwrap()).collect();
         if !thread::panicking() {
@@ -139,7 +151,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop();
+        self.kill();
     }
 }
 
