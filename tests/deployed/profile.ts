@@ -30,8 +30,8 @@ describe("a stack's profile", () => {
     assert.match(output, /^FAIL {2}function zpro-agendar: it failed on profile .*agenda profile push/m);
   });
 
-  it("is followed once it is pushed, and printed back as it was written", async () => {
-    const { status, output } = await push(FIRST_PROFILE);
+  it("is followed once it is pushed, and printed back as it was written, less its byte order mark", async () => {
+    const { status, output } = await push(`\ufeff${FIRST_PROFILE}`);
     assert.equal(status, 0, output);
     assert.equal(await shown(), FIRST_PROFILE);
 

@@ -80,7 +80,7 @@ describe("the template", () => {
     [{ ClinicTimezone: "America/Sao Paulo" }, /ClinicTimezone/],
     [{ ZproBaseUrl: "http://zpro.example.com" }, /ZproBaseUrl/],
     [{ ZproBaseUrl: "https://zpro.example.com/v2/api/external/abc?token=1" }, /ZproBaseUrl/],
-    [{ ZproOpeningHours: "seg-sex 08:00-12:00, sab 08:00-12:00" }, /ZproOpeningHours/],
+    [{ ZproOpeningHours: "seg-sex 08:00-12:00; sab 12:00-08:00" }, /ZproOpeningHours/],
     [{ ZproOpeningHours: "seg-sxe 08:00-12:00" }, /ZproOpeningHours/],
     [{ ZproClosedDates: "2040-12-24 2040-12-25" }, /ZproClosedDates/],
   ];

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { paginateListFunctions } from "@aws-sdk/client-lambda";
+
 import { Agent, type Endpoint } from "./mcp.ts";
 import { cloudFormation, dynamoDb, endpoint, env, lambda, logs, region, secrets, upload } from "./ministack.ts";
 import { attempt, binaries, eventually, type Finished, freePort, run, scratch, start } from "./processes.ts";
@@ -168,8 +170,9 @@ export class Clinic implements Endpoint {
 
   /** The deployed functions, by the name of their binary. */
   async functions() {
-    const { Functions = [] } = await lambda.listFunctions({});
-    const own = Functions.filter(({ Environment }) => Environment?.Variables?.CLINIC_ID === this.id);
+    const all = [];
+    for await (const { Functions = [] } of paginateListFunctions({ client: lambda }, {})) all.push(...Functions);
+    const own = all.filter(({ Environment }) => Environment?.Variables?.CLINIC_ID === this.id);
     return Object.fromEntries(own.map((found) => [String(found.FunctionName).replace(`${this.stack}-`, ""), found]));
   }
 

@@ -10,7 +10,7 @@ hours = "seg-sex ${time}-18:00"  # Sem almoço.
 national_holidays = false
 `;
 
-export const FIRST_PROFILE = `\ufeff${openingAt("08:00").replaceAll("\n", "\r\n")}`;
+export const FIRST_PROFILE = openingAt("08:00").replaceAll("\n", "\r\n");
 export const SECOND_PROFILE = openingAt("07:00");
 
 /** The time of the day's first free slot. */
