@@ -5,7 +5,6 @@ from datetime import datetime
 from uuid import uuid4
 
 from cases import MARINA, OTAVIO, Case, row
-from loopback import Refused
 from n8n import CLINIC_ZONE
 
 WEEKDAYS = ["segunda-feira", "terça-feira", "quarta-feira", "quinta-feira", "sexta-feira", "sábado", "domingo"]
@@ -26,11 +25,6 @@ class Booking(Case):
         repeated = self.clinic.channel(MARINA, "agendar", **self.booking(slot, MARINA))
         self.assertEqual((repeated["duplicate"], repeated["appointment"]["id"]), (True, booked["appointment"]["id"]))
         self.assertEqual(self.clinic.control("GET", "requests")["counts"][self.booking_route], 1)
-
-    def test_the_model_may_leave_out_optional_arguments(self) -> None:
-        self.offered_slot()
-        # Unless it is told otherwise, the Responses API makes the model fill in every argument.
-        self.assertEqual({tool["strict"] for tool in self.clinic.model.tools}, {False})
 
     def test_the_editors_chat_books_as_the_test_patient_and_knows_the_clinics_date(self) -> None:
         before = today()
@@ -63,20 +57,6 @@ class Booking(Case):
         self.clinic.public_chat({"sessionId": str(uuid4())}, "agendar", **self.booking_with_phone(slot, MARINA))
         self.assertIn("O telefone não é conhecido", self.clinic.model.heard("system")[0])
         self.assert_marina_has(slot)
-
-    def test_each_sender_has_a_memory_of_their_own(self) -> None:
-        slot = self.offered_slot()
-        self.clinic.channel(OTAVIO, "consultar_horarios", **self.search())
-        self.assertEqual(self.clinic.model.heard("user"), ["Quero consultar_horarios"])
-        self.book(slot, MARINA)
-        self.assertEqual(self.clinic.model.heard("user"), ["Quero consultar_horarios", "Quero agendar"])
-        self.assertIn(slot["startAt"], self.clinic.model.heard("tool")[0])
-
-    def test_a_batch_a_group_or_no_sender_never_reaches_the_model(self) -> None:
-        for senders in [[MARINA, OTAVIO], ["120363000000000001@g.us"], [""]]:
-            with self.subTest(senders), self.assertRaisesRegex(Refused, "500"):
-                self.clinic.channel(senders, "consultar_horarios", **self.search())
-            self.assertEqual(self.clinic.model.messages, [])
 
 
 class SecondBooking(Case):

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import uuid4
 
 from cases import MARINA, OTAVIO, Case, row
-from loopback import Refused
 
 HIDDEN_NUMBER = "208911234567890@lid"
 # Klingo needs it to open the patient's session. It must give nothing by itself.
@@ -51,12 +50,6 @@ class SelfService(Case):
         self.assert_marina_has(slot)
         listed = self.clinic.public_chat({"sessionId": sender}, "consultar_agendamentos", **MARINAS_PHONE)
         self.assertEqual(listed["appointments"], [])
-
-    def test_a_session_that_is_easy_to_guess_or_names_nobody_never_reaches_the_model(self) -> None:
-        for session in ["1", f"canal:{MARINA}", "-".join(["undefined"] * 4)]:
-            with self.subTest(session), self.assertRaisesRegex(Refused, "500"):
-                self.clinic.public_chat({"sessionId": session}, "consultar_agendamentos", **MARINAS_PHONE)
-            self.assertEqual(self.clinic.model.messages, [])
 
     def assert_reaches_only_own(self, sender: Callable[..., Any], sender_id: str, another: Callable[..., Any]) -> None:
         first, *_, last = self.offered_slots()

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+import agent
 import booking
 import cases
 import first_import
@@ -18,6 +19,10 @@ professional = [{ name = "Dra. Flora Ensaio", user_id = 31 }, { name = "Dr. Gil 
 service = [{ name = "Avaliação", minutes = 30, instructions = "Chegue cedo." }, { name = "Limpeza", minutes = 60 }]
 """
 NEWCOMER = "5531943210055"
+
+
+class Agent(cases.Zpro, agent.Nodes):
+    pass
 
 
 class Zpro(cases.Zpro, booking.Booking, booking.SecondBooking, self_service.SelfService, whatsapp.Conversation):
