@@ -78,7 +78,7 @@ pub(crate) async fn run(options: Options) -> Result<()> {
 }
 
 /// JSON escapes only the first 32 control characters. A terminal obeys the others too, and the marks of direction.
-fn for_a_terminal(json: &str) -> String {
+pub(crate) fn for_a_terminal(json: &str) -> String {
     let is_obeyed = |character: char| {
         character.is_control() && character != '\n'
             || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -20,7 +20,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "agenda", version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage.")]
 enum Command {
-    /// Book on three simulated clinics over MCP, then keep serving them. Needs no account or token
+    /// Book on simulated clinics over MCP, then keep serving them. Needs no account or token
     Demo(demo::Options),
     /// Make a clinic's folder: its settings with fresh tokens, its profile and its n8n workflows
     Init(init::Options),
@@ -40,6 +40,10 @@ enum Command {
     Profile(operator::profile::Command),
     /// Check a clinic and its provider, writing nothing
     Doctor(operator::doctor::Options),
+    /// List what is waiting for reception
+    Inbox(operator::reception::InboxOptions),
+    /// Print a month's counts of what the agent did
+    Report(operator::reception::ReportOptions),
     /// List or resolve the writes whose outcome is unknown or unmapped
     #[command(subcommand)]
     Pending(operator::pending::Command),
@@ -58,6 +62,8 @@ async fn main() -> ExitCode {
         Command::Token(command) => operator::token::run(command).await,
         Command::Profile(command) => operator::profile::run(command).await,
         Command::Doctor(options) => operator::doctor::run(options).await,
+        Command::Inbox(options) => operator::reception::inbox(options).await,
+        Command::Report(options) => operator::reception::report(options).await,
         Command::Pending(command) => operator::pending::run(command).await,
     };
     match result {

@@ -6,11 +6,12 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::{
     local::{Local, folder, have_one_in_common},
-    operator::{Clinic, NoLedgerYet, OnThisMachine},
+    operator::{Clinic, NoLedgerYet, OnThisMachine, reception::open_items},
 };
 
 #[derive(clap::Args)]
@@ -79,6 +80,15 @@ impl Status<'_> {
         if pending > 0 {
             let remedy = format!("see `agenda pending list {}`", clinic.flag());
             self.problems.push(format!("writes with no clear outcome: {pending}, {remedy}"));
+        }
+        if offer.settings.reception {
+            let a_day_ago = Timestamp::now() - SignedDuration::from_hours(24);
+            let old =
+                open_items(clinic, &offer).await?.items.iter().filter(|item| item.created_at <= a_day_ago).count();
+            if old > 0 {
+                self.problems
+                    .push(format!("items open for a day or more: {old}, see `agenda inbox {}`", clinic.flag()));
+            }
         }
         Ok(())
     }

@@ -45,11 +45,11 @@ impl<'a> Chat<'a> {
         Ok(result)
     }
 
-    /// A booking that must be refused with `code`. Returns the error.
-    pub(super) async fn refused(&self, title: &str, slot: &Value, code: &str) -> Result<Value> {
-        let mut result = self.call("agendar", self.booking(slot)).await?;
+    /// A call that must fail with `code`. Returns the error.
+    pub(super) async fn refused(&self, title: &str, tool: &str, arguments: Value, code: &str) -> Result<Value> {
+        let mut result = self.call(tool, arguments).await?;
         ensure!(result["error"]["code"] == code, "expected {code}: {result}");
-        print_step(title, "agendar", &result);
+        print_step(title, tool, &result);
         Ok(result["error"].take())
     }
 
@@ -61,4 +61,8 @@ impl<'a> Chat<'a> {
 pub(super) fn merged(first: &Value, second: &Value) -> Value {
     let fields = [first, second].into_iter().filter_map(Value::as_object).flatten();
     Value::Object(fields.map(|(name, value)| (name.clone(), value.clone())).collect())
+}
+
+pub(super) fn naming(appointment: &Value) -> Value {
+    json!({"appointmentId": appointment["id"]})
 }

@@ -1,13 +1,13 @@
 //! What each of the demo's clinics is like.
 
-use agenda_simulators::{Clinicall, Klingo, Zpro, zpro::Professional};
+use agenda_simulators::{Clinicall, Feegow, Google, Klingo, Zpro, zpro::Professional};
 use anyhow::Result;
 use serde_json::Value;
 
 use super::{
     Options,
     display::{items, text},
-    served::{Served, Setup},
+    served::{Addresses, Served, Setup},
 };
 
 const DENTAL_PRACTICE: &str = include_str!("zpro.toml");
@@ -26,11 +26,15 @@ const KLINGO: Setup = Setup {
 };
 /// An empty profile turns on the default rules.
 const CLINICALL: Setup = Setup { endpoint_port: 8082, simulator_port: 8092, settings: &[], profile: "" };
+const GOOGLE: Setup = Setup { endpoint_port: 8083, simulator_port: 8093, profile: include_str!("google.toml"), ..ZPRO };
+const FEEGOW: Setup = Setup { endpoint_port: 8084, simulator_port: 8094, profile: include_str!("feegow.toml"), ..ZPRO };
 
 pub(super) struct Clinics {
     pub(super) zpro: Served<Zpro>,
     pub(super) klingo: Served<Klingo>,
     pub(super) clinicall: Served<Clinicall>,
+    pub(super) google: Served<Google>,
+    pub(super) feegow: Served<Feegow>,
 }
 
 impl Clinics {
@@ -39,7 +43,14 @@ impl Clinics {
             zpro: Served::start(dental_practice()?, &ZPRO, options).await?,
             klingo: Served::start(Klingo::default(), &KLINGO, options).await?,
             clinicall: Served::start(Clinicall::default(), &CLINICALL, options).await?,
+            google: Served::start(Google::default(), &GOOGLE, options).await?,
+            feegow: Served::start(Feegow::default(), &FEEGOW, options).await?,
         })
+    }
+
+    pub(super) fn addresses(&self) -> [&Addresses; 5] {
+        let Self { zpro, klingo, clinicall, google, feegow } = self;
+        [&zpro.addresses, &klingo.addresses, &clinicall.addresses, &google.addresses, &feegow.addresses]
     }
 }
 

@@ -1,22 +1,27 @@
-//! Three simulated clinics, an endpoint for each, and a tour of the tools.
+//! Simulated clinics, an endpoint for each, and a tour of the tools.
 
 mod chat;
 mod clinics;
+mod conversation;
 mod display;
+mod invented;
 mod served;
 mod tour;
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::{
+    future::pending,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+};
 
 use agenda_simulators::klingo::MARINA;
 use anyhow::Result;
 
 use clinics::Clinics;
-use served::{STAFF_TOKEN, TOKEN};
+use served::{Addresses, STAFF_TOKEN, TOKEN};
 
 #[derive(clap::Args)]
-#[command(after_help = "Ports: the endpoints of Z-PRO, Klingo and ClinicAll are on 8080, 8081 and 8082, and their \
-    simulators on 8090, 8091 and 8092.")]
+#[command(after_help = "Ports: the endpoints of Z-PRO, Klingo, ClinicAll, Google Calendar and Feegow are on 8080 to \
+    8084, and their simulators on 8090 to 8094.")]
 pub(crate) struct Options {
     /// Exit after the tour instead of serving on
     #[arg(long)]
@@ -50,39 +55,40 @@ pub(crate) async fn run(options: Options) -> Result<()> {
     tour::zpro(&clinics.zpro).await?;
     tour::klingo(&clinics.klingo).await?;
     tour::clinicall(&clinics.clinicall).await?;
+    conversation::google(&clinics.google).await?;
+    tour::feegow(&clinics.feegow).await?;
     if options.once {
         println!("Every step worked. Without --once, the demo goes on serving the clinics for your own agent.");
         return Ok(());
     }
-    print_addresses(&clinics, &options);
+    print_addresses(&clinics.addresses(), &options);
 
     // Only now, so that the tour's own calls do not come between its lines.
     agenda_aws::logging::init();
-    tokio::select! {
-        ended = clinics.zpro.endpoint => ended?,
-        ended = clinics.klingo.endpoint => ended?,
-        ended = clinics.clinicall.endpoint => ended?,
-    }
+    pending().await
 }
 
-fn print_addresses(Clinics { zpro, klingo, clinicall }: &Clinics, options: &Options) {
+fn print_addresses(clinics: &[&Addresses], options: &Options) {
+    let line = |label: &str, value: &str| println!("  {label:<26} {value}");
+    let for_each = |what: &str, address: fn(&Addresses) -> Option<String>| {
+        for (name, address) in clinics.iter().filter_map(|clinic| Some((clinic.name, address(clinic)?))) {
+            line(&format!("{name} {what}"), &address);
+        }
+    };
     println!("For n8n's MCP Client, with the transport \"HTTP Streamable\" (examples/n8n has the workflows)");
-    println!("  Z-PRO endpoint      {}", zpro.mcp_url());
-    println!("  Klingo endpoint     {}", klingo.mcp_url());
-    println!("  ClinicAll endpoint  {}", clinicall.mcp_url());
-    println!("  Authorization       Bearer {TOKEN}");
-    println!("  X-Patient-Phone     {}   (the chat's sender: this is Marina)", chat::sender(&MARINA));
-    println!("  X-Sender-Id         web:teste       (the sender, where the channel shows no phone)");
+    for_each("endpoint", |clinic| Some(format!("{}/mcp", clinic.url)));
+    line("Authorization", &format!("Bearer {TOKEN}"));
+    line("X-Patient-Phone", &format!("{}   (the chat's sender: this is Marina)", chat::sender(&MARINA)));
+    line("X-Sender-Id", "web:teste       (the sender, where the channel shows no phone)");
     if options.bind.is_unspecified() {
         println!("  From Docker, write host.docker.internal for 127.0.0.1.");
     }
     println!("\nFor the reminders workflow");
-    println!("  Z-PRO reminders     {}", zpro.reminders_url());
-    println!("  Klingo reminders    {}", klingo.reminders_url());
-    println!("  Staff token         {STAFF_TOKEN}");
+    for_each("reminders", |clinic| clinic.has_reminders.then(|| format!("{}/reminders", clinic.url)));
     println!("\nTo watch bookings arrive, in a browser");
-    println!("  Z-PRO agenda        {}/", zpro.simulator.url());
-    println!("  Klingo agenda       {}/", klingo.simulator.url());
-    println!("  ClinicAll agenda    {}/", clinicall.simulator.url());
+    for_each("agenda", |clinic| Some(clinic.agenda.clone()));
+    println!("\nReception's page, with invented items and numbers, in a browser");
+    for_each("reception", |clinic| Some(format!("{}/recepcao", clinic.url)));
+    line("Staff token", &format!("{STAFF_TOKEN}   (for the page, and for the workflows of the staff)"));
     println!("\nServing until Ctrl-C. Each tool call is logged below.");
 }

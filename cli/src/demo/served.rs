@@ -1,15 +1,20 @@
 //! A simulated clinic with its endpoint in front.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
 use agenda_domain::ledger::Ledger;
+use agenda_reception::MemoryStore;
 use agenda_simulators::{Clinic, Simulator};
 use anyhow::{Context, Result};
 use serde_json::Value;
-use tokio::{net::TcpListener, task::JoinHandle};
+use tokio::net::TcpListener;
 
-use super::Options;
-use crate::{client::Client, local::Local, serve};
+use super::{Options, invented};
+use crate::{
+    client::Client,
+    local::{Local, Storage},
+    serve,
+};
 
 /// Both are fixed, so that they are pasted into n8n only once. They open nothing but invented data.
 pub(super) const TOKEN: &str = "token-da-demonstracao";
@@ -25,8 +30,17 @@ pub(super) struct Setup {
 
 pub(super) struct Served<C> {
     pub(super) simulator: Simulator<C>,
-    pub(super) endpoint: JoinHandle<Result<()>>,
-    address: SocketAddr,
+    pub(super) addresses: Addresses,
+}
+
+pub(super) struct Addresses {
+    /// The vendor's.
+    pub(super) name: &'static str,
+    /// What comes before `/mcp` and the other routes.
+    pub(super) url: String,
+    /// The simulator's own page.
+    pub(super) agenda: String,
+    pub(super) has_reminders: bool,
 }
 
 impl<C: Clinic> Served<C> {
@@ -38,34 +52,38 @@ impl<C: Clinic> Served<C> {
         let simulator = Simulator::listen(clinic, address).await.with_context(|| busy(address))?;
 
         let mut settings = simulator.settings();
-        let common =
-            [("CLINIC_ID", "demo"), ("MCP_TOKEN", TOKEN), ("STAFF_TOKEN", STAFF_TOKEN), ("CLINIC_PROFILE", "on")];
+        let common = [
+            ("CLINIC_ID", "demo"),
+            ("MCP_TOKEN", TOKEN),
+            ("STAFF_TOKEN", STAFF_TOKEN),
+            ("CLINIC_PROFILE", "on"),
+            ("RECEPTION", "on"),
+        ];
         settings.extend(common.iter().chain(setup.settings).map(|&(name, value)| (name.into(), value.into())));
         let clinic = Local::given(settings, setup.profile).check()?;
-        let ledger = Ledger::in_memory(clinic.offer.settings.settle);
-        let endpoint = serve::endpoint(clinic, ledger)?;
-        let address = (options.host(), listener.local_addr()?.port()).into();
-        Ok(Self { simulator, address, endpoint: tokio::spawn(serve::serve(listener, endpoint)) })
-    }
+        let (settings, name) = (clinic.offer.settings.clone(), clinic.offer.vendor.name);
+        let storage =
+            Storage { ledger: Ledger::in_memory(settings.settle), reception: Some(Arc::new(MemoryStore::default())) };
+        let mut site = serve::site(clinic, storage)?;
+        site.staff = site.staff.map(|staff| staff.with_banner(invented::BANNER));
+        invented::fill(&site.staff.as_ref().context("reception is off")?.reception).await?;
 
-    pub(super) fn mcp_url(&self) -> String {
-        format!("http://{}/mcp", self.address)
-    }
-
-    pub(super) fn reminders_url(&self) -> String {
-        format!("http://{}/reminders", self.address)
+        let url = format!("http://{}", SocketAddr::from((options.host(), listener.local_addr()?.port())));
+        tokio::spawn(serve::serve(listener, site));
+        let addresses =
+            Addresses { name, url, agenda: format!("{}/", simulator.url()), has_reminders: settings.reminders };
+        Ok(Self { simulator, addresses })
     }
 
     pub(super) async fn connect(&self) -> Result<Client> {
-        let client = Client::new(self.mcp_url().parse()?, TOKEN.into())?;
+        let client = Client::new(format!("{}/mcp", self.addresses.url).parse()?, TOKEN.into())?;
         client.connect().await?;
         Ok(client)
     }
 
-    /// Asks as the reminders workflow does: with the staff's token, and not over MCP.
-    pub(super) async fn day_list(&self, date: &str) -> Result<Value> {
-        let request =
-            reqwest::Client::builder().no_proxy().build()?.get(format!("{}?date={date}", self.reminders_url()));
+    /// Asks as a workflow does: with the staff's token, and not over MCP.
+    pub(super) async fn ask_as_staff(&self, route: &str) -> Result<Value> {
+        let request = reqwest::Client::builder().no_proxy().build()?.get(format!("{}/{route}", self.addresses.url));
         Ok(request.bearer_auth(STAFF_TOKEN).send().await?.error_for_status()?.json().await?)
     }
 }

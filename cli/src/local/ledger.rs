@@ -2,14 +2,13 @@
 
 use std::{fs::DirBuilder, os::unix::fs::DirBuilderExt, path::PathBuf};
 
-use agenda_aws::deployed_ledger;
-use agenda_domain::{Settings, ledger::Ledger};
+use agenda_domain::Settings;
 use agenda_sqlite::{LedgerFile, OpenError};
 use anyhow::{Context, Result, anyhow, bail};
 use etcetera::{BaseStrategy, choose_base_strategy};
 use tokio::task::spawn_blocking;
 
-use super::{Local, folder};
+use super::{Local, Storage, folder};
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum LedgerPlace {
@@ -55,18 +54,21 @@ fn state_folder() -> Result<PathBuf> {
 }
 
 impl LedgerPlace {
-    /// The ledger for a server. A file that is missing is made, unless this server has been using it.
-    pub(crate) async fn open(&self, settings: &Settings, is_in_use: bool) -> Result<Ledger> {
+    /// For a server. A file that is missing is made, unless this server has been using it.
+    pub(crate) async fn open(&self, settings: &Settings, is_in_use: bool) -> Result<Storage> {
         match self {
             Self::File(file) => {
-                let (file, clinic_id) = (file.clone(), settings.clinic_id.clone());
-                let open =
-                    move || if is_in_use { file.open_again(&clinic_id) } else { file.open_or_create(&clinic_id) };
-                Ok(spawn_blocking(open).await??.into_ledger(settings.settle))
+                let (file, settings) = (file.clone(), settings.clone());
+                let open = move || {
+                    let clinic_id = &settings.clinic_id;
+                    let open = if is_in_use { file.open_again(clinic_id) } else { file.open_or_create(clinic_id) };
+                    Storage::in_file(open?, &settings).map_err(|error| file.refused(&error))
+                };
+                spawn_blocking(open).await?
             }
             Self::Table(table) => {
                 let aws = agenda_aws::loader().map_err(anyhow::Error::from_boxed)?.load().await;
-                Ok(deployed_ledger(settings, table, &aws))
+                Ok(Storage::on_aws(table, settings, &aws))
             }
         }
     }

@@ -4,6 +4,7 @@ pub(crate) mod env_file;
 pub(crate) mod folder;
 mod known;
 mod ledger;
+mod storage;
 
 use std::{
     collections::BTreeMap,
@@ -23,7 +24,8 @@ use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 
 pub(crate) use known::COMMON_VARIABLES;
-pub(crate) use ledger::{ChosenBy, LedgerPlace};
+pub(crate) use ledger::{ChosenBy, LedgerPath, LedgerPlace};
+pub(crate) use storage::Storage;
 
 /// A clinic's variables and profile, as they were at one moment. Neither has been checked.
 #[derive(Clone, Default, PartialEq)]
@@ -104,7 +106,7 @@ impl Local {
 
     /// `None` when no route takes them.
     pub(crate) fn staff_tokens(&self, settings: &Settings) -> Result<Option<Secret>, SettingError> {
-        if !settings.reminders {
+        if !settings.needs_staff_token() {
             return Ok(None);
         }
         if have_one_in_common(&self.written_tokens("STAFF_TOKEN"), &self.written_tokens("MCP_TOKEN")) {

@@ -15,6 +15,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use super::{Account, Clinic, Stored, Token, functions};
+use crate::local::Storage;
 use crate::{local::describe_profile, report::Report};
 
 pub(crate) struct Deployed {
@@ -47,8 +48,11 @@ impl Deployed {
     /// The outer error is AWS's, the inner one the saved value's.
     pub(super) async fn saved_tokens(&self, kind: Token) -> Result<Result<Vec<SecretString>, SecretError>> {
         if let Token::Staff = kind {
-            let has_one = self.offer().await?.settings.reminders;
-            ensure!(has_one, "this clinic has no staff token; deploying it with Reminders=on makes one");
+            let has_one = self.offer().await?.settings.needs_staff_token();
+            ensure!(
+                has_one,
+                "this clinic has no staff token; deploying it with Reminders=on or Reception=on makes one"
+            );
         }
         Ok(parse_client_tokens(&self.saved(kind.secret()).await?.unwrap_or_default()))
     }
@@ -167,6 +171,11 @@ impl Clinic for Deployed {
         describe_profile(&text, &|name| variables.get(name).cloned())
             .with_context(|| format!("it does not fit the stack's settings; {remedy}"))?;
         Ok(Some(text))
+    }
+
+    async fn storage(&self, offer: &Offer) -> Result<Storage> {
+        let table = offer.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
+        Ok(Storage::on_aws(table, &offer.settings, &self.aws))
     }
 
     async fn ledger(&self, offer: &Offer) -> Result<Stored> {

@@ -34,6 +34,9 @@ pub(crate) async fn run(options: Options) -> Result<()> {
     if offer.settings.reminders {
         report.line("reminders", routes::reminders(clinic, options.url.as_ref()).await);
     }
+    if offer.settings.reception {
+        report.line("reception", routes::reception(clinic, options.url.as_ref()).await);
+    }
     report.line("ledger", ledger(clinic, &offer).await);
     let profile = report.profile(clinic.profile(&offer).await);
     match clinic.provider_token(&offer).await {

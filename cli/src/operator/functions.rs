@@ -39,6 +39,7 @@ fn name(part: Part) -> &'static str {
         Part::LedgerReads => "ledger reads",
         Part::LedgerWrites => "ledger writes",
         Part::Provider => "provider",
+        Part::Reception => "reception's table",
     }
 }
 
@@ -53,7 +54,9 @@ fn remedy(part: Part, problem: &str, clinic: &Deployed, offer: &Offer) -> String
         Part::ProviderToken => clinic.how_to_set_provider_token(offer),
         Part::Profile => clinic.how_to_push_profile(),
         Part::LedgerKey => "restore the secret's previous version".to_owned(),
-        Part::LedgerReads | Part::LedgerWrites => format!("check that the table exists, and {CHECK_ROLE}"),
+        Part::LedgerReads | Part::LedgerWrites | Part::Reception => {
+            format!("check that the table exists, and {CHECK_ROLE}")
+        }
         Part::Provider if problem == Code::ServiceUnavailable.name() => "the logs give the cause".to_owned(),
         Part::Provider => "mend any failure above. If there is none, the provider may admit only some IP addresses, \
                            and a Lambda has no fixed one; the logs name the kind of a failed connection"

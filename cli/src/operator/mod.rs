@@ -8,6 +8,7 @@ mod on_this_machine;
 pub(crate) mod pending;
 mod probes;
 pub(crate) mod profile;
+pub(crate) mod reception;
 mod routes;
 mod shape;
 pub(crate) mod token;
@@ -26,7 +27,10 @@ use jiff::Timestamp;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use crate::{local::Local, report::Report};
+use crate::{
+    local::{Local, Storage},
+    report::Report,
+};
 pub(crate) use account::Account;
 pub(crate) use deployed::Deployed;
 pub(crate) use on_this_machine::{NoLedgerYet, OnThisMachine};
@@ -120,6 +124,9 @@ pub(crate) trait Clinic: Sync {
 
     /// A file that no server has made yet is the error [`NoLedgerYet`].
     async fn ledger(&self, offer: &Offer) -> Result<Stored>;
+
+    /// The ledger with its key, and reception's store. Fails as [`Self::ledger`] does.
+    async fn storage(&self, offer: &Offer) -> Result<Storage>;
 
     async fn ledger_key(&self, offer: &Offer) -> Result<SecretString>;
 

@@ -3,7 +3,7 @@
 use std::{fmt, path::PathBuf, sync::Arc};
 
 use agenda_providers::Offer;
-use agenda_sqlite::OpenError;
+use agenda_sqlite::{LedgerFile, OpenError};
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
@@ -11,7 +11,7 @@ use reqwest::Url;
 use secrecy::SecretString;
 
 use super::{Account, Clinic, Deployed, Stored, Token};
-use crate::local::{ChosenBy, LedgerPlace, Local, folder::ENV_FILE, quoted};
+use crate::local::{ChosenBy, LedgerPath, LedgerPlace, Local, Storage, folder::ENV_FILE, quoted};
 
 pub(crate) struct OnThisMachine(pub Local);
 
@@ -77,12 +77,21 @@ impl Clinic for OnThisMachine {
 
     async fn ledger(&self, offer: &Offer) -> Result<Stored> {
         match self.0.ledger_place(&offer.settings)? {
-            LedgerPlace::File(file) => match file.look(&offer.settings.clinic_id)? {
-                Some(open) => Ok(Stored { store: Arc::new(open.store), advice: "check its file and its disk" }),
-                None if file.chosen_by == ChosenBy::Setting => Err(file.refused(&OpenError::Missing)),
-                None => Err(NoLedgerYet(file.path).into()),
-            },
+            LedgerPlace::File(file) => {
+                Ok(Stored { store: Arc::new(existing(&file, offer)?.store), advice: "check its file and its disk" })
+            }
             LedgerPlace::Table(table) => Ok(Stored::in_table(&Account::default().load().await?, &table)),
+        }
+    }
+
+    async fn storage(&self, offer: &Offer) -> Result<Storage> {
+        match self.0.ledger_place(&offer.settings)? {
+            LedgerPlace::File(file) => {
+                Storage::in_file(existing(&file, offer)?, &offer.settings).map_err(|error| file.refused(&error))
+            }
+            LedgerPlace::Table(table) => {
+                Ok(Storage::on_aws(&table, &offer.settings, &Account::default().load().await?))
+            }
         }
     }
 
@@ -94,4 +103,11 @@ impl Clinic for OnThisMachine {
             LedgerPlace::Table(_) => Deployed::open(id.clone(), Account::default()).await?.ledger_key(offer).await,
         }
     }
+}
+
+fn existing(file: &LedgerPath, offer: &Offer) -> Result<LedgerFile> {
+    file.look(&offer.settings.clinic_id)?.ok_or_else(|| match file.chosen_by {
+        ChosenBy::Setting => file.refused(&OpenError::Missing),
+        _ => NoLedgerYet(file.path.clone()).into(),
+    })
 }

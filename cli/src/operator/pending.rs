@@ -1,5 +1,5 @@
 use agenda_domain::{
-    Settings,
+    Call, Settings,
     ledger::{self, Claim, Pending, Resolution, State},
     values::{Zone, parse_integer},
 };
@@ -7,7 +7,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Stored, Target};
+use super::{Clinic, Stored, Target, reception::reception};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -59,19 +59,23 @@ pub(crate) async fn run(command: Command) -> Result<()> {
             println!("{}", if json { format!("{:#}", Value::from(rows)) } else { table(&rows) });
         }
         Command::Resolve { reference, target, booked, appointment_id, patient_id, .. } => {
-            let (settings, stored) = open_ledger(target).await?;
             let appointment_id = appointment_id.or(patient_id);
             let resolution = if booked { Resolution::Stands { appointment_id } } else { Resolution::NeverLanded };
-            ledger::resolve(
-                &*stored.store,
-                &reference.trim().to_lowercase(),
-                resolution,
-                settings.settle,
-                Timestamp::now(),
-            )
-            .await?;
+            resolve(&*target.open().await?, &reference.trim().to_lowercase(), resolution).await?;
             println!("Resolved as {}.", if booked { "booked" } else { "not booked" });
         }
+    }
+    Ok(())
+}
+
+/// With reception on, the write's item is closed too.
+async fn resolve(clinic: &dyn Clinic, reference: &str, resolution: Resolution) -> Result<()> {
+    let (offer, now) = (clinic.offer().await?, Timestamp::now());
+    if offer.settings.reception {
+        reception(clinic, &offer).await?.resolve(reference, resolution, &Call::start(None, now)).await?;
+    } else {
+        ledger::resolve(&*clinic.ledger(&offer).await?.store, reference, resolution, offer.settings.settle, now)
+            .await?;
     }
     Ok(())
 }

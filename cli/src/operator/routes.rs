@@ -1,11 +1,11 @@
-//! The doctor's checks of `/mcp` and `/reminders`, made as a workflow would reach them.
+//! The doctor's checks of `/mcp`, `/reminders` and `/inbox`, made as a workflow would reach them.
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{Method, Response, StatusCode, Url};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
-use super::{Clinic, Token};
+use super::{Clinic, Token, reception::unreadable};
 use crate::{
     client::{Client, http_for},
     report::Verdict,
@@ -33,24 +33,47 @@ pub(super) async fn mcp(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Verd
 
 /// The list holds every patient's phone, so only its counts are printed.
 pub(super) async fn reminders(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Verdict> {
-    let (staff_tokens, mcp_tokens) = (clinic.tokens(Token::Staff).await?, clinic.tokens(Token::Mcp).await?);
+    let staff_tokens = clinic.tokens(Token::Staff).await?;
     let Some(mcp) = mcp_url(clinic, given).await? else { return Ok(Verdict::skip(NO_URL)) };
     let url = Url::parse(mcp.as_str().trim_end_matches('/'))?.join("reminders")?;
-    let list = day_list(&url, &staff_tokens[0]).await?;
-    let remedy = "the staff token must differ from the MCP token, so replace it";
-    refuses(Method::GET, &url, None, "check the URL").await?;
-    for token in &mcp_tokens {
-        refuses(Method::GET, &url, Some((Token::Mcp, token)), remedy).await?;
-    }
-    for token in &staff_tokens {
-        refuses(Method::POST, &mcp, Some((Token::Staff, token)), remedy).await?;
-    }
+    let list = read_as_staff(&url, &staff_tokens[0]).await?;
+    keeps_the_tokens_apart(clinic, &url, &mcp).await?;
     Ok(Verdict::ok(format!(
         "needs the staff token, which /mcp refuses; tomorrow has {} to remind and {} with no phone{}",
         list["reminders"].as_array().context("the answer is not the day's list; check the URL")?.len(),
         list["withoutPhone"].as_u64().unwrap_or_default(),
         note_on_old_token(clinic, Token::Staff, &staff_tokens),
     )))
+}
+
+/// The items hold personal data, so only their number is printed.
+pub(super) async fn reception(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Verdict> {
+    let staff_tokens = clinic.tokens(Token::Staff).await?;
+    let Some(mcp) = mcp_url(clinic, given).await? else { return Ok(Verdict::skip(NO_URL)) };
+    let beside = |route| Url::parse(mcp.as_str().trim_end_matches('/'))?.join(route);
+    let (url, page) = (beside("inbox")?, beside("recepcao")?);
+    let inbox = read_as_staff(&url, &staff_tokens[0]).await?;
+    keeps_the_tokens_apart(clinic, &url, &mcp).await?;
+    let status = send(Method::GET, &page, None).await?.status();
+    ensure!(status == StatusCode::OK, "{page} answered {status}; check that a proxy in front lets it through");
+    let open = inbox["items"].as_array().context("the answer is not the inbox; check the URL")?.len();
+    Ok(match inbox["unreadable"].as_u64() {
+        Some(count) => Verdict::warn(unreadable(count as usize)),
+        None => Verdict::ok(format!("needs the staff token, and has {open} open; the page is {page}")),
+    })
+}
+
+/// `url` is a route for staff.
+async fn keeps_the_tokens_apart(clinic: &dyn Clinic, url: &Url, mcp: &Url) -> Result<()> {
+    let remedy = "the staff token must differ from the MCP token, so replace it";
+    refuses(Method::GET, url, None, "check the URL").await?;
+    for token in &clinic.tokens(Token::Mcp).await? {
+        refuses(Method::GET, url, Some((Token::Mcp, token)), remedy).await?;
+    }
+    for token in &clinic.tokens(Token::Staff).await? {
+        refuses(Method::POST, mcp, Some((Token::Staff, token)), remedy).await?;
+    }
+    Ok(())
 }
 
 async fn mcp_url(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Option<Url>> {
@@ -60,7 +83,7 @@ async fn mcp_url(clinic: &dyn Clinic, given: Option<&Url>) -> Result<Option<Url>
     }
 }
 
-async fn day_list(url: &Url, token: &SecretString) -> Result<Value> {
+async fn read_as_staff(url: &Url, token: &SecretString) -> Result<Value> {
     let response = send(Method::GET, url, Some(token)).await?;
     let status = response.status();
     let answer: Value = response.json().await.unwrap_or_default();

@@ -29,7 +29,7 @@ impl Target {
 pub(crate) struct Chosen {
     #[command(flatten)]
     target: Target,
-    /// The staff token, which opens /reminders, in place of the MCP token
+    /// The staff token, which opens /reminders and reception, in place of the MCP token
     #[arg(long)]
     staff: bool,
 }

@@ -1,16 +1,12 @@
-//! One clinic on a server: its endpoint, built again whenever its files change.
+//! One clinic on a server: its site, built again whenever its files change.
 
 use std::{sync::Arc, time::Duration};
 
-use agenda_domain::ledger::Ledger;
-use agenda_endpoint::{Endpoint, Origins, Reminders};
-use agenda_providers::{Https, Tools};
 use anyhow::Result;
-use secrecy::SecretString;
 use tokio::{sync::watch, time::timeout};
 
-use super::dispatch::{InProcess, RecentCalls};
-use crate::local::{Checked, LedgerPlace, Local};
+use super::{Site, dispatch::RecentCalls};
+use crate::local::{LedgerPlace, Local};
 
 /// A locked ledger or a full disk may come right with no edit.
 const PAUSE_BEFORE_RETRY: Duration = Duration::from_secs(3);
@@ -23,21 +19,8 @@ pub(super) enum State {
     Starting,
     /// Its files have never been right.
     Wrong,
-    /// A call keeps the endpoint that it began with. The text is the clinic's id.
-    Serving(Arc<Endpoint>, Arc<str>),
-}
-
-/// Differs from the Lambdas in three adapters only: dispatch, tokens and the ledger's store.
-pub(super) fn endpoint(clinic: Checked, ledger: Ledger, recent_calls: Arc<RecentCalls>) -> Result<Endpoint> {
-    let Checked { offer, mcp_tokens, staff_tokens, provider_token, profile } = clinic;
-    let settings = offer.settings.clone();
-    let transport = Https::new(&offer.base_url, settings.upstream_timeout).map_err(anyhow::Error::from_boxed)?;
-    let tools = Tools::new(offer.clone(), Arc::new(transport), provider_token, ledger)
-        .with_profile(profile.map(SecretString::from));
-    let tools = Arc::new(tools);
-    let reminders = staff_tokens.map(|tokens| Reminders::new(settings.zone.clone(), tokens, tools.clone()));
-    let dispatch = InProcess { tools, recent_calls };
-    Ok(Endpoint::new(settings, &offer.tools, mcp_tokens, dispatch, Origins::Loopback).with_reminders(reminders))
+    /// A call keeps the site that it began with. The text is the clinic's id.
+    Serving(Arc<Site>, Arc<str>),
 }
 
 /// What a clinic keeps from one version of its files to the next.
@@ -69,10 +52,10 @@ impl Clinic {
         let settings = checked.offer.settings.clone();
         // Last, so that a wrong setting leaves no file behind.
         let place = local.ledger_place(&settings)?;
-        let ledger = place.open(&settings, self.ledger_in_use.as_ref() == Some(&place)).await?;
-        let endpoint = endpoint(checked, ledger, self.recent_calls.clone())?;
+        let storage = place.open(&settings, self.ledger_in_use.as_ref() == Some(&place)).await?;
+        let site = Site::new(checked, storage, self.recent_calls.clone())?;
         self.ledger_in_use = Some(place);
-        self.state.send_replace(State::Serving(Arc::new(endpoint), settings.clinic_id.into()));
+        self.state.send_replace(State::Serving(Arc::new(site), settings.clinic_id.into()));
         Ok(())
     }
 

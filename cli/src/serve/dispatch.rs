@@ -26,7 +26,11 @@ pub(super) struct InProcess {
 #[async_trait]
 impl Dispatch for InProcess {
     async fn dispatch(&self, tool: Tool, request: ToolRequest) -> Result<Value, ToolError> {
-        if sender_of(&request.context).is_some_and(|sender| !self.recent_calls.admit(sender, Instant::now())) {
+        // A patient whose agent loops must still be able to reach a person.
+        if sender_of(&request.context)
+            .filter(|_| tool.asks_provider())
+            .is_some_and(|sender| !self.recent_calls.admit(sender, Instant::now()))
+        {
             let message = "Esta conversa fez chamadas demais no último minuto. Esta chamada não alterou a agenda. Pare \
                            de repetir: responda ao paciente com o que já sabe, e só chame de novo depois de um minuto.";
             return Err(ToolError::unchanged(Code::LimitReached, message));

@@ -8,14 +8,13 @@ mod log;
 mod log_label;
 mod patience;
 mod routes;
+mod site;
 #[cfg(test)]
 mod tests;
 mod watching;
 
 use std::{future::pending, net::SocketAddr, path::PathBuf, pin::pin, sync::Arc};
 
-use agenda_domain::ledger::Ledger;
-use agenda_endpoint::Endpoint;
 use anyhow::{Context, Result};
 use axum::serve::{Listener, ListenerExt};
 use tokio::{
@@ -23,9 +22,10 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use crate::local::Checked;
+use crate::local::{Checked, Storage};
 use connection::{MOST_CONNECTIONS, Server};
 use routes::Routes;
+pub(crate) use site::Site;
 
 #[derive(clap::Args)]
 #[command(
@@ -67,14 +67,14 @@ fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.listen(MOST_CONNECTIONS as u32)
 }
 
-/// The endpoint of a clinic that has no files to follow.
-pub(crate) fn endpoint(clinic: Checked, ledger: Ledger) -> Result<Endpoint> {
-    clinic::endpoint(clinic, ledger, Arc::default())
+/// For a clinic that has no files to follow.
+pub(crate) fn site(clinic: Checked, storage: Storage) -> Result<Site> {
+    Site::new(clinic, storage, Arc::default())
 }
 
 /// Serves for as long as the process lasts.
-pub(crate) async fn serve(listener: TcpListener, endpoint: Endpoint) -> Result<()> {
-    serve_until(listener, endpoint.into(), pending()).await;
+pub(crate) async fn serve(listener: TcpListener, site: Site) -> Result<()> {
+    serve_until(listener, site.into(), pending()).await;
     Ok(())
 }
 

@@ -1,13 +1,13 @@
-//! Which clinic a request is for. Its endpoint gets the whole path, and reads the route from the end of it.
+//! Which clinic a request is for. Its site gets the whole path, and reads the route from the end of it.
 
 use std::{collections::HashMap, error::Error, sync::Arc};
 
-use agenda_endpoint::{Endpoint, no_such_clinic, unavailable_clinic};
+use agenda_endpoint::{no_such_clinic, unavailable_clinic};
 use http::{Request, Response};
 use hyper::body::Body;
 use tokio::sync::watch;
 
-use super::{clinic::State, log_label::labelled};
+use super::{Site, clinic::State, log_label::labelled};
 
 /// How the path begins when it names no clinic.
 const OWN_ROUTES: [&str; 5] = ["mcp", "reminders", "inbox", "report", "recepcao"];
@@ -23,9 +23,9 @@ pub(super) enum Routes {
     },
 }
 
-impl From<Endpoint> for Routes {
-    fn from(endpoint: Endpoint) -> Self {
-        Self::One(watch::channel(State::Serving(Arc::new(endpoint), Arc::default())).1)
+impl From<Site> for Routes {
+    fn from(site: Site) -> Self {
+        Self::One(watch::channel(State::Serving(Arc::new(site), Arc::default())).1)
     }
 }
 
@@ -37,7 +37,7 @@ impl Routes {
         let Some(mut state) = self.find(request.uri().path()) else { return no_such_clinic(&request.into_parts().0) };
         let state = state.wait_for(|state| !matches!(state, State::Starting)).await.map(|state| state.clone());
         match state {
-            Ok(State::Serving(endpoint, clinic)) => labelled(clinic, endpoint.handle(request, None)).await,
+            Ok(State::Serving(site, clinic)) => labelled(clinic, site.handle(request)).await,
             _ => unavailable_clinic(),
         }
     }

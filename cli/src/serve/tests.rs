@@ -39,7 +39,8 @@ fn connect() -> (Arc<Server>, Client) {
     variables.insert("CLINIC_ID".into(), "teste".into());
     let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
     let token = Secret::new("MCP_TOKEN", SecretString::from("segredo"));
-    let server = Server::new(Endpoint::new(offer.settings, &offer.tools, token, SlowTool, Origins::Loopback).into());
+    let endpoint = Endpoint::new(offer.settings, &offer.tools, token, SlowTool, Origins::Loopback);
+    let server = Server::new(super::Site { endpoint, staff: None }.into());
     let (stream, served) = duplex(4096);
     server.attend(served);
     (server, Client { stream, connected_at: Instant::now() })

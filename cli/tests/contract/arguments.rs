@@ -19,7 +19,7 @@ async fn blanks_are_absent_and_undeclared_arguments_are_ignored() {
 #[tokio::test]
 async fn the_patient_may_be_a_string_of_json_with_numbers_for_strings() {
     let rig = zpro(&[]).await;
-        let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
+    let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
     let patient = json!({"name": format!("  {NAME} "), "phone": 31_975_310_246_u64, "id": contact}).to_string();
     rig.book(json!({"patient": patient, "title": 2024})).await.written();
     let sent = rig.last_body("create");

@@ -7,7 +7,7 @@ use crate::support::*;
 #[tokio::test]
 async fn a_call_is_answered_within_25_seconds_whatever_the_upstream_timeout() {
     let rig = zpro(&[("UPSTREAM_TIMEOUT_MS", "60000")]).await;
-        rig.provider.fail("create", Fault::stall());
+    rig.provider.fail("create", Fault::stall());
     let started = Instant::now();
     let falls_silent = async {
         eventually(|| rig.provider.count("create") == 1).await;
@@ -38,7 +38,7 @@ async fn a_reply_of_up_to_8_mib_is_read() {
 #[tokio::test]
 async fn a_trickling_reply_times_out_and_a_2xx_to_a_booking_still_counts() {
     let rig = zpro(&[SELF_SERVICE, SHORT_TIMEOUT]).await;
-        rig.provider.fail("create", Fault::trickle(Duration::from_millis(200)));
+    rig.provider.fail("create", Fault::trickle(Duration::from_millis(200)));
     rig.book(json!({})).await.unmapped();
     rig.provider.fail("list", Fault::trickle(Duration::from_millis(200)));
     rig.ask("consultar_agendamentos", json!({})).await.refused("ZPRO_TIMEOUT");

@@ -52,17 +52,24 @@ fn once_tours_the_clinics_and_exits_whatever_the_environment_and_the_folder_hold
     let printed = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
     for (step, clinics) in [
-        ("consultar_horarios", 3),
+        ("consultar_horarios", 5),
         ("not written twice", 3),
-        ("reply is lost", 3),
-        ("holds one appointment", 3),
-        ("ALREADY_BOOKED", 2),
-        ("remarcar", 2),
-        ("GET /reminders", 2),
-        ("consultar_agendamentos", 2),
-        ("confirmar", 2),
+        ("reply is lost", 4),
+        ("holds one appointment", 4),
+        ("ALREADY_BOOKED", 3),
+        ("remarcar", 4),
+        ("GET /reminders", 3),
+        ("consultar_agendamentos", 4),
+        ("confirmar", 3),
         ("cancelar", 1),
         ("cadastrar", 1),
+        ("Rua Inventada", 1),
+        ("underway: ", 1),
+        ("cancelled: ", 1),
+        ("unsettled: ", 1),
+        ("clashes: ", 1),
+        ("encaminhar", 1),
+        ("GET /inbox", 1),
     ] {
         assert_eq!(printed.matches(step).count(), clinics, "{step} in:\n{printed}");
     }
@@ -109,6 +116,19 @@ async fn a_booking_at_the_printed_clinicall_endpoint_shows_on_its_page() {
     let booked = demo.call("ClinicAll", "agendar", booking).await;
     let id = booked["appointment"]["id"].as_str().unwrap_or_else(|| panic!("{booked}"));
     assert!(demo.page("ClinicAll").await.contains(&format!("<td>{id}</td>")));
+}
+
+#[tokio::test]
+async fn the_printed_reception_page_says_that_its_items_and_numbers_are_invented() {
+    let demo = Demo::start();
+    let page = demo.after("Z-PRO reception");
+    assert!(http_client().get(page).send().await.unwrap().text().await.unwrap().contains("são inventados"));
+    let read = async |route| {
+        let get = http_client().get(page.replace("recepcao", route)).bearer_auth(demo.after("Staff token"));
+        get.send().await.unwrap().json::<Value>().await.unwrap()
+    };
+    assert_eq!(read("inbox").await["items"][0]["reason"], "urgencia");
+    assert_eq!(each(&read("report").await["days"], "date")[0], today().first_of_month().to_string());
 }
 
 #[test]

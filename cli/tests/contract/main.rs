@@ -29,6 +29,7 @@ mod one_server;
 mod pasted_settings;
 mod people;
 mod profile;
+mod reception;
 mod released;
 mod reminders;
 mod sender;

@@ -104,9 +104,13 @@ async fn agendar_declares_each_providers_own_arguments() {
     assert_eq!(names(on_zpro), "additional clinicId endAt notes patient startAt title");
     assert_eq!(names(&on_zpro["properties"]["patient"]), "document id name phone");
     let on_klingo = &klingo(&[]).await.tools["agendar"]["inputSchema"];
-    assert_eq!(names(on_klingo), "additional notes patientBirthDate patientDocument patientName patientPhone planId slotId specialtyId");
+    assert_eq!(
+        names(on_klingo),
+        "additional notes patientBirthDate patientDocument patientName patientPhone planId slotId specialtyId"
+    );
     let on_clinicall = &clinicall(&[]).await.tools["agendar"]["inputSchema"];
-    let declared = "additional notes patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
+    let declared =
+        "additional notes patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
     assert_eq!((&*names(on_clinicall), &*required(on_clinicall)), (declared, "patientName patientPhone slotId"));
 }
 

@@ -5,7 +5,7 @@ use crate::support::*;
 #[tokio::test]
 async fn a_booking_is_one_write_with_exactly_the_agreed_fields() {
     let rig = zpro(&[]).await;
-        let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
+    let contact = rig.provider.clinic().add_contact(NAME, PHONE).id;
     let patient = json!({"name": NAME, "phone": PHONE, "id": contact.to_string(), "document": MARINA.cpf});
     let changes = json!({"patient": patient, "endAt": at(0, "11:10"), "title": "Retorno", "clinicId": "outra"});
     rig.book(changes).await.written();
@@ -101,7 +101,7 @@ async fn a_write_with_no_clear_answer_is_unknown_and_says_what_to_do() {
     for (offset, (fault, code)) in (0..).zip(faults) {
         rig.provider.forget_requests();
         rig.provider.fail("create", fault);
-                let patient = json!({"name": format!("Paciente {offset}")});
+        let patient = json!({"name": format!("Paciente {offset}")});
         let error = rig.book(json!({"startAt": at(offset, "10:00"), "patient": patient})).await.unknown(code);
         assert_says(&error, &["outro horário", "mesma chamada"]);
         assert!(error["reference"].is_string());

@@ -148,7 +148,7 @@ async fn an_unknown_booking_is_sent_again_only_when_settled_and_proven_absent() 
 async fn a_list_that_does_not_say_whose_its_rows_are_is_no_proof_of_absence() {
     let rig = zpro(&[QUICK_SETTLE]).await;
     let rows = json!([{"id": 1, "startAt": utc(0, "10:00"), "status": "pending", "client": NAME}]);
-        rig.blind();
+    rig.blind();
     rig.provider.fail("create", Fault::reply(504, "").committed());
     rig.book(json!({})).await.unknown("ZPRO_API_ERROR");
     rig.provider.fail("list", Fault::reply(200, json!({"data": rows, "pagination": {"total": 1}})));
@@ -164,7 +164,7 @@ async fn a_booking_accepted_with_no_id_is_a_duplicate_and_gains_its_id_when_foun
     rig.book(json!({})).await.unmapped();
     let repeat = rig.book(json!({})).await.success();
     assert_eq!((&repeat["duplicate"], repeat["appointment"].get("id")), (&json!(true), None));
-        let id = rig.land_late(row(0, "10:00").of(NAME, PHONE));
+    let id = rig.land_late(row(0, "10:00").of(NAME, PHONE));
     assert_eq!(id_of(&rig.book(json!({})).await.duplicate()), id);
     assert_eq!(rig.provider.count("create"), 1);
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use agenda_aws::{Deployment, Environment, Error, SdkConfig, SecretName, SelfCheck, gateway, secret_of_lambda};
+use agenda_aws::{
+    Deployment, Environment, Error, LedgerUse, SdkConfig, SecretName, SelfCheck, gateway, secret_of_lambda,
+};
 use agenda_endpoint::Reminders;
 use serde_json::Value;
 
@@ -13,7 +15,7 @@ pub struct Handler {
 
 impl Handler {
     pub fn new(environment: Environment, aws: &SdkConfig) -> Result<Self, Error> {
-        let deployment = Deployment::read(environment, aws)?;
+        let deployment = Deployment::read(environment, aws, |_| true)?;
         let settings = deployment.settings();
         if !settings.reminders {
             return Err("REMINDERS is off".into());
@@ -26,7 +28,7 @@ impl Handler {
     /// The event is the gateway's, or the doctor's.
     pub async fn handle(&self, event: Value) -> Result<Value, Error> {
         if SelfCheck::is_asked_by(&event) {
-            return Ok(self.deployment.check(false).await);
+            return Ok(self.deployment.check(LedgerUse::Reads).await);
         }
         let request = gateway::request_in(&event)?;
         let request_id = gateway::request_id(&request);

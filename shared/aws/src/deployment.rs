@@ -1,30 +1,42 @@
-//! What a Lambda that reaches the provider is made of.
+//! What a Lambda other than the router is made of.
 
 use std::sync::Arc;
 
 use agenda_domain::{Secret, Settings, ledger::Ledger};
 use agenda_providers::{Https, Offer, Tools, read_profile_file};
+use agenda_reception::{MemoryStore, Store};
 use aws_config::SdkConfig;
 use secrecy::SecretString;
 
-use crate::{Environment, Error, SecretName, deployed_ledger, provider_token_in_variable, secrets::InSecretsManager};
+use crate::{
+    Environment, Error, ReceptionTable, SecretName, deployed_ledger, provider_token_in_variable,
+    secrets::InSecretsManager,
+};
 
 pub struct Deployment {
     pub(crate) offer: Offer,
     pub(crate) aws: SdkConfig,
+    /// A function that does not may read neither the provider's token nor the profile.
+    pub(crate) asks_provider: bool,
     /// Only under `sam local`. A deployed Lambda reads Secrets Manager and nothing else.
     token_in_variable: Option<SecretString>,
 }
 
 impl Deployment {
-    pub fn read(environment: Environment, aws: &SdkConfig) -> Result<Self, Error> {
+    pub fn read(
+        environment: Environment,
+        aws: &SdkConfig,
+        asks_provider: impl FnOnce(&Offer) -> bool,
+    ) -> Result<Self, Error> {
         let offer = Offer::read(environment)?;
         let is_local = offer.settings.under_sam_local;
         if offer.settings.ledger_table.is_none() && !is_local {
             return Err("LEDGER_TABLE is required in a deployed Lambda".into());
         }
-        let token_in_variable = is_local.then(|| provider_token_in_variable(environment, offer.vendor)).transpose()?;
-        Ok(Self { offer, aws: aws.clone(), token_in_variable })
+        let asks_provider = asks_provider(&offer);
+        let token_in_variable =
+            (is_local && asks_provider).then(|| provider_token_in_variable(environment, offer.vendor)).transpose()?;
+        Ok(Self { offer, aws: aws.clone(), asks_provider, token_in_variable })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -39,11 +51,21 @@ impl Deployment {
             None => Ledger::in_memory(settings.settle),
         };
         let transport = Arc::new(Https::new(&self.offer.base_url, settings.upstream_timeout)?);
-        let tools = Tools::new(self.offer.clone(), transport, self.provider_token(), ledger);
+        let tools = Tools::new(self.offer.clone(), transport, self.provider_token(), ledger)
+            .with_reception(self.reception_store());
         Ok(if settings.under_sam_local {
             tools.with_profile(settings.profile.as_deref().map(read_profile_file).transpose()?.map(SecretString::from))
         } else {
             tools.with_profile(self.stored_profile())
+        })
+    }
+
+    /// `None` with reception off. Under `sam local` with no ledger table, it is in memory too.
+    pub(crate) fn reception_store(&self) -> Option<Arc<dyn Store>> {
+        let settings = self.settings();
+        settings.reception.then(|| match settings.ledger_table {
+            Some(_) => Arc::new(ReceptionTable::of(&settings.clinic_id, &self.aws)) as _,
+            None => Arc::new(MemoryStore::default()) as _,
         })
     }
 

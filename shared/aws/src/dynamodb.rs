@@ -154,13 +154,13 @@ async fn wait_out(reasons: &[CancellationReason]) -> Result<(), StoreError> {
 }
 
 /// Only a denial, a missing table or a malformed request is sure to have done nothing, and to be refused again.
-fn failed<E: ProvideErrorMetadata>(error: SdkError<E>) -> StoreError {
+pub(crate) fn failed<E: ProvideErrorMetadata>(error: SdkError<E>) -> StoreError {
     let is_refusal =
         matches!(error.code(), Some("AccessDeniedException" | "ResourceNotFoundException" | "ValidationException"));
     StoreError { cause: format!("DynamoDB: {}", describe(&error)), may_have_written: !is_refusal }
 }
 
-fn number(item: &Item, name: &str) -> Option<i64> {
+pub(crate) fn number(item: &Item, name: &str) -> Option<i64> {
     item.get(name)?.as_n().ok()?.parse().ok()
 }
 

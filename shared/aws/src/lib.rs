@@ -8,6 +8,7 @@ pub mod gateway;
 mod invoke;
 pub mod logging;
 mod names;
+mod reception_table;
 mod secrets;
 mod self_check;
 mod tool_function;
@@ -19,8 +20,9 @@ pub use deployment::Deployment;
 pub use dynamodb::{DynamoStore, deployed_ledger};
 pub use invoke::Invoker;
 pub use names::{SecretName, function_name, functions_of};
+pub use reception_table::ReceptionTable;
 pub use secrets::{describe, provider_token_in_variable, secret_in_variable, secret_of_lambda};
-pub use self_check::{Part, SelfCheck};
+pub use self_check::{LedgerUse, Part, SelfCheck};
 pub use tool_function::{ToolFunction, run_tool_function};
 
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -33,5 +33,6 @@ pub fn function_name(clinic: &str, function: &str) -> String {
 /// Every function of a clinic's stack but the router.
 pub fn functions_of(Offer { settings, tools, .. }: &Offer) -> BTreeSet<String> {
     let of_tools = tools.iter().map(|offered| offered.tool.function(settings));
-    of_tools.chain(settings.reminders.then(|| "lembretes".to_owned())).collect()
+    let of_routes = [("lembretes", settings.reminders), ("recepcao", settings.reception)];
+    of_tools.chain(of_routes.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned())).collect()
 }

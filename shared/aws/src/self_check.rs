@@ -8,6 +8,7 @@ use agenda_domain::{
     random_id,
 };
 use agenda_providers::Finding;
+use agenda_reception::{Row, Shelf};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,6 +26,15 @@ pub enum Part {
     LedgerReads,
     LedgerWrites,
     Provider,
+    Reception,
+}
+
+/// What a function needs of the ledger.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LedgerUse {
+    KeyOnly,
+    Reads,
+    Writes,
 }
 
 /// Each part that was tried, with what went wrong. No text here holds a secret or a patient's data.
@@ -47,12 +57,26 @@ impl SelfCheck {
 
 impl Deployment {
     /// Reads everything anew, since a warm function's caches would hide a secret or a role that has gone wrong.
-    pub async fn check(&self, writes: bool) -> Value {
-        let (provider, ledger) = tokio::join!(self.check_provider(), self.check_ledger(writes));
-        json!(SelfCheck { self_check: [provider, ledger].concat() })
+    pub async fn check(&self, ledger: LedgerUse) -> Value {
+        let parts = tokio::join!(self.check_provider(), self.check_ledger(ledger), self.check_reception());
+        json!(SelfCheck { self_check: <[_; 3]>::from(parts).concat() })
+    }
+
+    async fn check_reception(&self) -> Vec<(Part, Option<String>)> {
+        let Some(store) = self.reception_store() else { return Vec::new() };
+        let (doomed, now) =
+            (Row { id: random_id(), revision: random_id(), sealed: Vec::new(), expires_at: 0 }, Timestamp::now());
+        let tried = tokio::try_join!(
+            store.get(Shelf::Closed, &doomed.id, now),
+            store.put(Shelf::Closed, &doomed, Some("none"), now)
+        );
+        vec![(Part::Reception, problem(tried))]
     }
 
     async fn check_provider(&self) -> Vec<(Part, Option<String>)> {
+        if !self.asks_provider {
+            return Vec::new();
+        }
         let profile = async { Some(self.stored_profile()?.read().await.map(drop)) };
         let (token, profile, provider) = tokio::join!(read(self.provider_token()), profile, self.ask_provider());
         let mut parts = vec![(Part::ProviderToken, problem(token))];
@@ -72,17 +96,20 @@ impl Deployment {
         }
     }
 
-    async fn check_ledger(&self, writes: bool) -> Vec<(Part, Option<String>)> {
+    async fn check_ledger(&self, used: LedgerUse) -> Vec<(Part, Option<String>)> {
         let Some(table) = &self.settings().ledger_table else { return Vec::new() };
         let (store, now) = (Arc::new(DynamoStore::new(&self.aws, table)), Timestamp::now());
         let unused = [(); 2].map(|()| Keys::new(&random_id().into()).digest(&[]));
         let key = || Secret::new("ledger key", self.stored(SecretName::LedgerKey));
+        if used == LedgerUse::KeyOnly {
+            return vec![(Part::LedgerKey, problem(read(key()).await))];
+        }
         let (mut of_key, of_reads) = (problem(read(key()).await), problem(store.read(&unused, now).await));
         if of_key.is_none() && of_reads.is_none() {
             of_key = problem(KeyChecked::new(store.clone(), key()).check(now).await);
         }
         let mut parts = vec![(Part::LedgerKey, of_key), (Part::LedgerReads, of_reads)];
-        if writes {
+        if used == LedgerUse::Writes {
             // It replaces a record that never existed. DynamoDB checks the permission, and then refuses the condition.
             let record = Record { revision: Some(random_id()), ..Record::default() };
             let doomed = Replacement { key: unused[0].clone(), record, replaces: Some(random_id()) };

@@ -1,13 +1,15 @@
 use std::{convert::Infallible, process::ExitCode};
 
 use agenda_domain::{Tool, ToolRequest};
-use agenda_providers::Tools;
+use agenda_providers::{Offer, Tools};
 use aws_config::SdkConfig;
 use jiff::Timestamp;
 use lambda_runtime::{LambdaEvent, service_fn};
 use serde_json::Value;
 
-use crate::{Deployment, Environment, Error, SelfCheck, lambda_config, logging::run_logged, process_environment};
+use crate::{
+    Deployment, Environment, Error, LedgerUse, SelfCheck, lambda_config, logging::run_logged, process_environment,
+};
 
 /// A tool Lambda's handler.
 pub struct ToolFunction {
@@ -18,22 +20,30 @@ pub struct ToolFunction {
 
 impl ToolFunction {
     pub fn new(function: &'static str, environment: Environment, aws: &SdkConfig) -> Result<Self, Error> {
-        let deployment = Deployment::read(environment, aws)?;
+        let deployment =
+            Deployment::read(environment, aws, |offer| tools_of(function, offer).all(Tool::asks_provider))?;
         Ok(Self { function, tools: deployment.tools()?, deployment })
     }
 
     /// Every failure is a result, never a function error. Another function's tool is answered as not offered.
     pub async fn handle(&self, event: Value) -> Value {
         let offer = self.tools.offer();
-        let is_ours = |tool: Tool| tool.function(&offer.settings) == self.function;
         if SelfCheck::is_asked_by(&event) {
-            let writes = offer.tools.iter().any(|offered| is_ours(offered.tool) && offered.tool.writes());
-            return self.deployment.check(writes).await;
+            let ledger = match tools_of(self.function, offer).any(Tool::writes) {
+                _ if !self.deployment.asks_provider => LedgerUse::KeyOnly,
+                true => LedgerUse::Writes,
+                false => LedgerUse::Reads,
+            };
+            return self.deployment.check(ledger).await;
         }
         let request = serde_json::from_value::<ToolRequest>(event).ok();
-        let request = request.filter(|request| offer.tool(&request.tool).is_some_and(is_ours));
+        let request = request.filter(|request| tools_of(self.function, offer).any(|tool| tool.name() == request.tool));
         self.tools.call(request.unwrap_or_default(), Timestamp::now()).await
     }
+}
+
+fn tools_of(function: &str, offer: &Offer) -> impl Iterator<Item = Tool> {
+    offer.tools.iter().map(|offered| offered.tool).filter(move |tool| tool.function(&offer.settings) == function)
 }
 
 /// A tool Lambda's `main`. `function` is the name that [`Tool::function`] gives.

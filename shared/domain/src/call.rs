@@ -1,8 +1,12 @@
-//! One call's clock: how long it may take, and where its time went.
+//! One call: how long it may take, where its time went, and what happened in it.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    mem,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -11,6 +15,8 @@ use tokio::{
     sync::{Semaphore, SemaphorePermit},
     time::Instant,
 };
+
+use crate::Event;
 
 static CALLS_STARTED: AtomicU64 = AtomicU64::new(0);
 
@@ -23,6 +29,7 @@ pub struct Call {
     provider_turns: Semaphore,
     pub(crate) provider_time: Stopwatch,
     pub(crate) ledger_time: Stopwatch,
+    events: Mutex<Vec<Event>>,
 }
 
 #[derive(Default)]
@@ -47,6 +54,7 @@ impl Call {
             provider_turns: Semaphore::new(Self::MOST_REQUESTS_AT_ONCE),
             provider_time: Stopwatch::default(),
             ledger_time: Stopwatch::default(),
+            events: Mutex::default(),
         }
     }
 
@@ -85,6 +93,15 @@ impl Call {
     /// To be held for as long as a request to the provider is open.
     pub async fn provider_turn(&self) -> SemaphorePermit<'_> {
         self.provider_turns.acquire().await.expect("it is never closed")
+    }
+
+    /// Reception acts on it once the call's result is made.
+    pub fn note(&self, event: Event) {
+        self.events.lock().expect("a push does not panic").push(event);
+    }
+
+    pub fn take_events(&self) -> Vec<Event> {
+        mem::take(&mut self.events.lock().expect("a push does not panic"))
     }
 
     pub async fn time_provider<T>(&self, work: impl Future<Output = T>) -> T {

@@ -10,7 +10,9 @@ pub fn log_call(call: &Call, clinic: &str, tool: Option<&str>, result: Result<&A
             None if written.duplicate => ("duplicate", None),
             None => ("written", None),
         },
-        Ok(Answer::Registered { duplicate }) => (if *duplicate { "duplicate" } else { "written" }, None),
+        Ok(Answer::Registered { duplicate } | Answer::HandedOver { duplicate, .. }) => {
+            (if *duplicate { "duplicate" } else { "written" }, None)
+        }
         Ok(_) => ("read", None),
         Err(error) if error.outcome == Outcome::Unknown => ("unknown", error.reference.as_deref()),
         Err(_) => ("unchanged", None),

@@ -7,7 +7,11 @@ use crate::{Appointment, Slot};
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
     ValidationError,
+    /// The provider refuses the clinic's credentials.
     AuthenticationError,
+    /// It took them, and opened no session for this patient.
+    #[serde(rename = "AUTHENTICATION_ERROR")]
+    NoSession,
     NotFound,
     /// The provider of this id failed.
     ApiError(&'static str),

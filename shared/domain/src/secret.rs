@@ -66,7 +66,8 @@ fn is_a_token(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_graphic()) && word.trim_matches(['"', '\'', '`']) == word
 }
 
-pub struct Secret(Cached<Arc<[SecretString]>>);
+#[derive(Clone)]
+pub struct Secret(Arc<Cached<Arc<[SecretString]>>>);
 
 impl Secret {
     /// `name` is what the logs call it.
@@ -75,7 +76,7 @@ impl Secret {
     }
 
     pub fn parsed_by(parse: CredentialParser, name: impl Into<String>, source: impl SecretSource + 'static) -> Self {
-        Self(Cached::new(name, Box::new(source), move |saved| parse(saved).map(Arc::from)))
+        Self(Arc::new(Cached::new(name, Box::new(source), move |saved| parse(saved).map(Arc::from))))
     }
 
     pub async fn tokens(&self, max_age: SignedDuration, now: Timestamp) -> Result<Arc<[SecretString]>, SecretError> {

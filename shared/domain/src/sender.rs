@@ -10,8 +10,8 @@ const MAX_ID_CHARACTERS: usize = 200;
 #[derive(Default)]
 pub struct Sender {
     pub phone: Option<Phone>,
-    /// What the channel knows the sender by. It is never logged or sent on.
-    pub(crate) id: Option<String>,
+    /// What the channel knows the sender by. It is never logged, nor sent to a provider.
+    pub id: Option<String>,
     /// Whether `X-Patient-Phone` came at all, readable or not.
     pub(crate) has_phone_header: bool,
     /// Whether either header came, even empty: the workflow then serves people whom it cannot vouch for.

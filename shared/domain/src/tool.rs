@@ -22,6 +22,8 @@ pub enum ToolEffect {
     Adds,
     /// It takes away a time that the patient had.
     Changes,
+    /// It tells reception, and asks no provider.
+    HandsOver,
 }
 
 impl Tool {
@@ -37,6 +39,10 @@ impl Tool {
         self.effect != ToolEffect::Reads
     }
 
+    pub fn asks_provider(self) -> bool {
+        self.effect != ToolEffect::HandsOver
+    }
+
     pub fn is_destructive(self) -> bool {
         self.effect == ToolEffect::Changes
     }
@@ -46,14 +52,14 @@ impl Tool {
         match self.effect {
             ToolEffect::Reads => "consultar".to_owned(),
             ToolEffect::Books => format!("{}-{}", settings.provider, self.name),
-            ToolEffect::Adds | ToolEffect::Changes => self.name.to_owned(),
+            ToolEffect::Adds | ToolEffect::Changes | ToolEffect::HandsOver => self.name.to_owned(),
         }
     }
 
     /// The error for a call that may have started, and never answered.
     pub fn lost(self) -> ToolError {
         let cause = "O serviço de agendamento parou antes de responder.";
-        if self.writes() {
+        if self.writes() && self.asks_provider() {
             ToolError::unknown(Code::ServiceUnavailable, cause)
         } else {
             ToolError::transient(Code::ServiceUnavailable, cause)

@@ -1,7 +1,7 @@
-use agenda_domain::Secret;
-use http::{HeaderMap, StatusCode, header};
+use agenda_domain::{Secret, SecretError};
+use http::{HeaderMap, Method, Response, StatusCode, header, request::Parts};
 use jiff::{SignedDuration, Timestamp};
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 use subtle::ConstantTimeEq;
 use url::Url;
 
@@ -24,7 +24,7 @@ pub(crate) const MCP: Wording = Wording {
     missing: "Send the header Authorization: Bearer <MCP token>.",
     unreadable: "The server cannot read its MCP token.",
 };
-pub(crate) const STAFF: Wording = Wording {
+const STAFF: Wording = Wording {
     missing: "Send the header Authorization: Bearer <staff token>.",
     unreadable: "The server cannot read its staff token.",
 };
@@ -35,14 +35,34 @@ const MAX_AGES: [SignedDuration; 2] = [SignedDuration::from_mins(4), SignedDurat
 
 pub(crate) async fn authenticate(headers: &HeaderMap, tokens: &Secret, wording: &Wording) -> Result<(), Refusal> {
     let presented = bearer(headers).ok_or_else(|| unauthorized(headers, wording))?;
+    let found = find_token(tokens, |token| is_token(token, presented)).await;
+    let found = found.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, wording.unreadable))?;
+    found.map(drop).ok_or(unauthorized(headers, wording))
+}
+
+/// The valid token that `fits` what a request presents.
+pub async fn find_token(
+    tokens: &Secret,
+    fits: impl Fn(&SecretString) -> bool,
+) -> Result<Option<SecretString>, SecretError> {
     for max_age in MAX_AGES {
-        let valid = tokens.tokens(max_age, Timestamp::now()).await;
-        let valid = valid.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, wording.unreadable))?;
-        if valid.iter().any(|token| token.expose_secret().as_bytes().ct_eq(presented.as_bytes()).into()) {
-            return Ok(());
+        if let Some(token) = tokens.tokens(max_age, Timestamp::now()).await?.iter().find(|token| fits(token)) {
+            return Ok(Some(token.clone()));
         }
     }
-    Err(unauthorized(headers, wording))
+    Ok(None)
+}
+
+pub fn is_token(token: &SecretString, presented: &str) -> bool {
+    token.expose_secret().as_bytes().ct_eq(presented.as_bytes()).into()
+}
+
+/// The answer of a staff route to a request that lacks the staff token, or uses another method than `allowed`.
+pub async fn refusal_for_staff(request: &Parts, tokens: &Secret, allowed: Method) -> Option<Response<Vec<u8>>> {
+    let (name, advice) = if allowed == Method::POST { ("POST", "Use POST.") } else { ("GET", "Use GET.") };
+    let refusal = authenticate(&request.headers, tokens, &STAFF).await.err();
+    let refusal = refusal.or((request.method != allowed).then_some(Refusal(StatusCode::METHOD_NOT_ALLOWED, advice)));
+    refusal.map(|refusal| refusal.respond(name))
 }
 
 pub(crate) fn unauthorized(headers: &HeaderMap, wording: &Wording) -> Refusal {

@@ -6,7 +6,7 @@ mod refusal;
 mod reminders;
 mod server;
 
-pub use auth::Origins;
+pub use auth::{Origins, find_token, is_token, refusal_for_staff};
 pub use endpoint::Endpoint;
-pub use refusal::{no_such_clinic, unavailable_clinic};
+pub use refusal::{json_response, no_such_clinic, unavailable_clinic};
 pub use reminders::Reminders;

@@ -39,7 +39,7 @@ pub(crate) fn refuse_discovery(request: &Parts) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(crate) fn json_response(status: StatusCode, body: &Value) -> Response<Vec<u8>> {
+pub fn json_response(status: StatusCode, body: &Value) -> Response<Vec<u8>> {
     let mut response = Response::new(body.to_string().into_bytes());
     *response.status_mut() = status;
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));

@@ -11,10 +11,7 @@ use http::{HeaderValue, Method, Response, StatusCode, header, request::Parts};
 use jiff::Timestamp;
 use url::form_urlencoded;
 
-use crate::{
-    auth::{self, STAFF},
-    refusal::{Refusal, json_response},
-};
+use crate::{json_response, refusal_for_staff};
 
 pub struct Reminders {
     zone: Zone,
@@ -28,27 +25,26 @@ impl Reminders {
     }
 
     pub async fn handle(&self, request: &Parts, request_id: Option<String>) -> Response<Vec<u8>> {
-        let mut response = self.answer(request, request_id).await.unwrap_or_else(|refusal| refusal.respond("GET"));
+        let mut response = match refusal_for_staff(request, &self.tokens, Method::GET).await {
+            Some(refusal) => refusal,
+            None => self.answer(request, request_id).await,
+        };
         response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
         response
     }
 
-    async fn answer(&self, request: &Parts, request_id: Option<String>) -> Result<Response<Vec<u8>>, Refusal> {
-        auth::authenticate(&request.headers, &self.tokens, &STAFF).await?;
-        if request.method != Method::GET {
-            return Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, "Use GET."));
-        }
+    async fn answer(&self, request: &Parts, request_id: Option<String>) -> Response<Vec<u8>> {
         let mut query = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
         let given = query.find(|(name, _)| name.eq_ignore_ascii_case("date")).map(|(_, date)| date);
         let result = match read_date(given.as_deref(), &self.zone, Timestamp::now()) {
             Ok(date) => self.lister.list_day(date, request_id).await,
-            Err(bad_date) => return Ok(json_response(StatusCode::BAD_REQUEST, &bad_date.to_json(&self.zone))),
+            Err(bad_date) => return json_response(StatusCode::BAD_REQUEST, &bad_date.to_json(&self.zone)),
         };
         let status = match result["error"]["code"].as_str() {
             None => StatusCode::OK,
             Some(code) if code == Code::ServiceUnavailable.name() => StatusCode::SERVICE_UNAVAILABLE,
             Some(_) => StatusCode::BAD_GATEWAY,
         };
-        Ok(json_response(status, &result))
+        json_response(status, &result)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use agenda_domain::{Call, Context, Dispatch, Settings, Tool, ToolDefinition, ToolRequest, log_call};
+use agenda_domain::{
+    Call, Context, Dispatch, Settings, Tool, ToolDefinition, ToolRequest, log_call, results::mention_handover,
+};
 use jiff::Timestamp;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -108,11 +110,14 @@ impl ServerHandler for Server {
         let context: Context = parts.and_then(|parts| parts.extensions.get()).cloned().unwrap_or_default();
         let call = Call::start(context.request_id.clone(), Timestamp::now());
         let request = ToolRequest { tool: tool.name().to_owned(), arguments: request.arguments.into(), context };
-        let result = self.dispatch.dispatch(tool, request).await.unwrap_or_else(|error| {
+        let mut result = self.dispatch.dispatch(tool, request).await.unwrap_or_else(|error| {
             // The tool never wrote its own line.
             log_call(&call, &self.settings.clinic_id, Some(tool.name()), Err(&error));
             error.to_json(&self.settings.zone)
         });
+        if self.settings.reception && tool.asks_provider() {
+            mention_handover(&mut result);
+        }
         Ok(present(result).into())
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use agenda_domain::{
-    Answer, Call, Secret, SecretSource, Tool, ToolError, ToolRequest,
+    Answer, Call, Code, Event, Secret, SecretSource, Tool, ToolError, ToolRequest,
     ledger::Ledger,
     log_call,
     practice::ClosedDays,
     reminders::{DayList, DayLister},
     sender::Sender,
 };
+use agenda_reception::{Reception, Store};
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
 use jiff::{Timestamp, civil::Date};
@@ -22,7 +23,7 @@ use crate::{
     http::Upstream,
     provider::{Kind, Opened},
     scope::Scope,
-    tools::{self, System},
+    tools::{self, Run, System},
 };
 
 /// Built once, and shared by every call.
@@ -30,13 +31,14 @@ pub struct Tools {
     offer: Offer,
     clinic: ClinicSource,
     upstream: Upstream,
-    ledger: Ledger,
+    ledger: Arc<Ledger>,
+    reception: Option<Reception>,
 }
 
 impl Tools {
     pub fn new(offer: Offer, transport: Arc<dyn Transport>, token: Secret, ledger: Ledger) -> Self {
         let upstream = Upstream::new(transport, token, offer.settings.upstream_timeout);
-        Self { clinic: ClinicSource::new(&offer), offer, upstream, ledger }
+        Self { clinic: ClinicSource::new(&offer), offer, upstream, ledger: Arc::new(ledger), reception: None }
     }
 
     /// Gives the text of the profile that the settings name. Without it, such a clinic's tools all fail.
@@ -45,6 +47,18 @@ impl Tools {
             self.clinic.read_profile_from(Box::new(source));
         }
         self
+    }
+
+    /// Gives the store of a clinic that has reception on.
+    pub fn with_reception(self, store: Option<Arc<dyn Store>>) -> Self {
+        let reception = store.map(|store| {
+            Reception::new(store, self.ledger.clone(), &self.offer.settings.clinic_id, &self.offer.settings.zone)
+        });
+        Self { reception, ..self }
+    }
+
+    pub fn reception(&self) -> Option<&Reception> {
+        self.reception.as_ref()
     }
 
     pub fn offer(&self) -> &Offer {
@@ -56,11 +70,16 @@ impl Tools {
         let sender = Sender::of(&request.context);
         let call = Call::start(request.context.request_id, now);
         let tool = self.offer.tool(&request.tool);
-        let result = match tool.map(tools::file_of) {
-            Some(file) => self.on_the_system(&sender, &call, |system| (file.run)(system, request.arguments)).await,
-            None => Err(ToolError::not_offered()),
+        let result = match (tool.map(|tool| &tools::file_of(tool).run), &self.reception) {
+            (Some(Run::OnTheSystem(run)), _) => {
+                self.on_the_system(&sender, &call, |system| run(system, request.arguments)).await
+            }
+            (Some(Run::AtReception(run)), Some(reception)) => {
+                run(reception, &self.offer.settings, &sender, &call, request.arguments).await
+            }
+            _ => Err(ToolError::not_offered()),
         };
-        self.report(&call, tool.map(Tool::name), result)
+        self.report(&sender, &call, tool.map(Tool::name), result).await
     }
 
     /// The names of the doctor's probes. The first needs nothing but the address and the token.
@@ -101,9 +120,25 @@ impl Tools {
         Scope { settings, zone: &settings.zone, rules, facts, upstream, ledger, sender, call }
     }
 
-    fn report(&self, call: &Call, tool: Option<&str>, result: Result<Answer, ToolError>) -> Value {
+    /// Logs a call, lets reception act on what happened in it, and gives its result object.
+    async fn report(
+        &self,
+        sender: &Sender,
+        call: &Call,
+        tool: Option<&str>,
+        result: Result<Answer, ToolError>,
+    ) -> Value {
         let settings = &self.offer.settings;
         log_call(call, &settings.clinic_id, tool, result.as_ref());
+        if let Some(reception) = &self.reception {
+            match &result {
+                Ok(Answer::Slots { slots, .. }) => call.note(Event::Searched { found_any: !slots.is_empty() }),
+                Ok(Answer::NoOpenDay(_)) => call.note(Event::Searched { found_any: false }),
+                Err(error) if error.code == Code::AuthenticationError => call.note(Event::CredentialsRefused),
+                _ => {}
+            }
+            reception.after_call(sender, call).await;
+        }
         result.map_or_else(|error| error.to_json(&settings.zone), |answer| answer.to_json(&settings.zone))
     }
 }
@@ -113,7 +148,7 @@ impl DayLister for Tools {
     async fn list_day(&self, date: Date, request_id: Option<String>) -> Value {
         let (sender, call) = (Sender::default(), Call::start(request_id, Timestamp::now()));
         let list = self.on_the_system(&sender, &call, |system| Box::pin(day_list(system, date))).await;
-        self.report(&call, Some("lembretes"), list)
+        self.report(&sender, &call, Some("lembretes"), list).await
     }
 }
 

@@ -15,7 +15,7 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use secrecy::SecretString;
 use tempfile::NamedTempFile;
 
-use crate::{OpenError, SqliteStore, format, identity::Identity};
+use crate::{OpenError, ReceptionTables, SqliteStore, format, identity::Identity, reception};
 
 /// For another process's transaction, which takes milliseconds.
 const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(4);
@@ -24,6 +24,8 @@ const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(4);
 pub struct LedgerFile {
     pub store: SqliteStore,
     pub key: SecretString,
+    real_path: PathBuf,
+    identity: Identity,
 }
 
 impl LedgerFile {
@@ -56,7 +58,14 @@ impl LedgerFile {
             rehearsed => rehearsed.map_err(|error| OpenError::Unusable(error.to_string()))?,
         }
         let identity = Identity::of([path::absolute(path)?, beside(real_path, "-wal"), beside(real_path, "-shm")]);
-        Ok(Self { store: SqliteStore::new(connection, identity), key })
+        Ok(Self { store: SqliteStore::new(connection, identity.clone()), key, real_path: real_path.into(), identity })
+    }
+
+    /// Reception's tables in this file, which are made if they are missing.
+    pub fn reception(&self) -> Result<ReceptionTables, OpenError> {
+        let connection = connect(&self.real_path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.execute_batch(reception::TABLES)?;
+        Ok(ReceptionTables(SqliteStore::new(connection, self.identity.clone())))
     }
 
     pub fn into_ledger(self, settle: SignedDuration) -> Ledger {

@@ -9,6 +9,7 @@ use std::{
 use agenda_domain::ledger::StoreError;
 
 /// Paths, each with the device and inode that it led to.
+#[derive(Clone)]
 pub(crate) struct Identity(Vec<(PathBuf, (u64, u64))>);
 
 impl Identity {

@@ -4,8 +4,10 @@ mod error;
 mod file;
 mod format;
 mod identity;
+mod reception;
 mod store;
 
 pub use error::OpenError;
 pub use file::LedgerFile;
+pub use reception::ReceptionTables;
 pub use store::SqliteStore;

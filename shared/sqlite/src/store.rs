@@ -19,11 +19,11 @@ const REPLACE: &str = "REPLACE INTO records (id, format, revision, claims, expir
 
 pub struct SqliteStore(Arc<Mutex<Database>>);
 
-struct Database {
-    connection: Connection,
+pub(crate) struct Database {
+    pub connection: Connection,
     identity: Identity,
     /// Expired records were deleted, and their bytes stay until the log is moved into the file and emptied.
-    has_remains: bool,
+    pub has_remains: bool,
 }
 
 impl SqliteStore {
@@ -33,7 +33,7 @@ impl SqliteStore {
 
     /// On another thread, since it waits for the disk and for other processes. Callers take turns, and one that
     /// gives up before its turn does nothing. `work` can ask whether its caller has given up since.
-    async fn run<T: Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Database, &dyn Fn() -> bool) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
@@ -133,7 +133,7 @@ fn decode(row: &Row) -> rusqlite::Result<Result<Record, StoreError>> {
     Ok(Record::decode(format, revision, &claims, expires_at))
 }
 
-fn refused(error: rusqlite::Error) -> StoreError {
+pub(crate) fn refused(error: rusqlite::Error) -> StoreError {
     StoreError::refused(format!("SQLite: {error}"))
 }
 

@@ -90,7 +90,7 @@ async fn after_the_answer_the_repeat_is_a_duplicate_with_no_agenda_to_ask() {
 #[tokio::test]
 async fn at_any_moment_of_many_writes_the_file_opens_again_and_every_write_has_its_claim() {
     let disk = Disk::new();
-        let profile = Profile::new("[rules]\nper_sender = 100\nsecond_booking = \"allow\"");
+    let profile = Profile::new("[rules]\nper_sender = 100\nsecond_booking = \"allow\"");
     let settings = &[disk.setting(), profile.setting()];
     let mut rig = zpro(settings).await;
     for round in 0..8 {

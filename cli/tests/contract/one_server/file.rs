@@ -61,7 +61,7 @@ async fn a_restored_file_of_the_first_format_is_read_and_made_private() {
     disk.database().execute_batch(FORMAT_1).unwrap();
     fs::set_permissions(&disk.ledger, Permissions::from_mode(0o644)).unwrap();
     let rig = zpro(&[disk.setting()]).await;
-        rig.blind();
+    rig.blind();
     // Only the file can know of it, and the agenda cannot say whether it still stands.
     assert!(rig.book(json!({"startAt": "2099-03-02 10:00"})).await.refused("NOT_FOUND")["reference"].is_string());
     assert_eq!(rig.provider.count("create"), 0);

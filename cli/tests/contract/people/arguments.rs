@@ -70,11 +70,15 @@ async fn a_contacts_id_is_sent_only_when_that_contact_is_on_the_patients_phone()
     let rig = zpro(&[]).await;
     let hers = rig.provider.clinic().add_contact("Lolô", PHONE).id;
     let strangers = rig.provider.clinic().add_contact(STRANGER, STRANGERS_PHONE).id;
-    let ids = [(json!(hers), json!(hers)), (json!(strangers), Value::Null), (json!(777), Value::Null), (json!(NAME), Value::Null)];
+    let ids = [
+        (json!(hers), json!(hers)),
+        (json!(strangers), Value::Null),
+        (json!(777), Value::Null),
+        (json!(NAME), Value::Null),
+    ];
     for (offset, (given, sent)) in (0..).zip(ids) {
         let patient = json!({"name": NAME, "phone": PHONE, "id": given});
         rig.book(json!({"startAt": at(offset, "10:00"), "patient": patient})).await.written();
         assert_eq!(rig.last_body("create")["contactId"], sent);
     }
-
 }

@@ -21,7 +21,7 @@ pub(crate) trait Staff: Clinic + Default {
     const NO_HOLIDAYS: &str;
 
     fn books(&mut self, patient: &Patient, offset: i32, time: &str) -> u64;
-        /// Carries out, late, the booking that was `sent`.
+    /// Carries out, late, the booking that was `sent`.
     fn lands(&mut self, _sent: &Value, patient: &Patient, offset: i32, time: &str) -> u64 {
         self.books(patient, offset, time)
     }
@@ -38,7 +38,7 @@ impl Staff for Zpro {
     const NO_HOLIDAYS: &str = "[agenda]\nnational_holidays = false\n";
 
     fn books(&mut self, patient: &Patient, offset: i32, time: &str) -> u64 {
-                self.add(row(offset, time).of(&patient.name, &patient.phone))
+        self.add(row(offset, time).of(&patient.name, &patient.phone))
     }
 
     fn lands(&mut self, sent: &Value, patient: &Patient, offset: i32, time: &str) -> u64 {
@@ -142,7 +142,7 @@ fn time_of(offset: i32, time: &str) -> Value {
 
 /// A Z-PRO booking for 10:00, under any name and phone.
 pub(crate) fn named(name: &str, phone: Option<&str>, offset: i32) -> Value {
-        json!({"startAt": at(offset, "10:00"), "patient": {"name": name, "phone": phone}})
+    json!({"startAt": at(offset, "10:00"), "patient": {"name": name, "phone": phone}})
 }
 
 #[track_caller]
@@ -170,7 +170,7 @@ impl<C: Staff> Rig<C> {
         self.agendar(sender, arguments).await.unknown(C::API_ERROR);
     }
 
-        /// The provider carries out the last booking after all.
+    /// The provider carries out the last booking after all.
     pub(crate) fn land(&self, patient: &Patient, offset: i32, time: &str) -> u64 {
         let sent = self.last_body(C::BOOKS);
         self.provider.clinic().lands(&sent, patient, offset, time)

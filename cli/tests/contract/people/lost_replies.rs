@@ -87,7 +87,7 @@ async fn a_booking_whose_reply_was_lost_is_its_sender_ids_to_list_and_cancel() {
 async fn a_voucher_that_carries_our_reference_is_found_wherever_staff_moved_it() {
     let rig = klingo(&[QUICK_SETTLE]).await;
     rig.provider.clinic().lists_external_ids = true;
-        rig.provider.fail("vouchers", Fault::reply(500, UPSTREAM_TEXT).every(2));
+    rig.provider.fail("vouchers", Fault::reply(500, UPSTREAM_TEXT).every(2));
     rig.provider.fail("book", Fault::reply(504, UPSTREAM_TEXT).committed());
     rig.book(json!({})).await.unknown("KLINGO_API_ERROR");
     rig.provider.heal();

@@ -57,7 +57,7 @@ async fn a_row_with_no_readable_id_or_start_fails_the_read() {
 #[tokio::test]
 async fn a_row_that_does_not_tell_whose_it_is_leaves_doubt_only_at_its_own_start() {
     let rig = zpro(&[QUICK_SETTLE]).await;
-        rig.lose(NOBODY, named(NAME, Some(PHONE), 0)).await;
+    rig.lose(NOBODY, named(NAME, Some(PHONE), 0)).await;
     rig.lose(NOBODY, named(STRANGER, Some(STRANGERS_PHONE), 1)).await;
     let bare = json!({"data": [{"id": 1, "startAt": utc(0, "10:00")}], "pagination": {"total": 1}});
     rig.provider.fail("list", Fault::reply(200, bare));

@@ -49,13 +49,13 @@ async fn an_id_that_booked_nothing_reaches_nothing_and_costs_no_call<C: Staff>(s
 }
 
 async fn a_broken_id_is_no_sender_and_no_argument_stands_in_for_one<C: Staff>(settings: Settings<'_>) {
-        let rig = with_self_service::<C>(settings).await;
+    let rig = with_self_service::<C>(settings).await;
     rig.booked(WEB, booking(&OTAVIO, 0, "15:00")).await;
     for (offset, broken) in (0..).zip(["", "null", "web:undefined", "web:{{ $json.id }}", "web:"]) {
         rig.booked(&[by_id(broken)], additional(booking(&RENATA, offset, "08:00"))).await;
         rig.call_with(&[by_id(broken)], "consultar_agendamentos", facts(&RENATA)).await.refused("FORBIDDEN");
     }
-        let id = WEB[0].1;
+    let id = WEB[0].1;
     let posing = with(facts(&OTAVIO), json!({"senderId": id, "X-Sender-Id": id, "context": {"senderId": id}}));
     rig.call("consultar_agendamentos", posing).await.refused("FORBIDDEN");
 }

@@ -88,7 +88,7 @@ async fn a_sender_who_cannot_move_it_is_sent_to_reception<C: Staff>(settings: Se
 async fn an_unknown_write_holds_up_her_other_bookings_until_it_is_found<C: Staff>(settings: Settings<'_>) {
     let rig = ruled::<C>("", settings).await;
     rig.lose(WEB, booking(&RENATA, 0, "08:00")).await;
-        let (lost, another) = (rig.last_body(C::BOOKS), booking(&RENATA, 1, "08:00"));
+    let (lost, another) = (rig.last_body(C::BOOKS), booking(&RENATA, 1, "08:00"));
     for arguments in [another.clone(), additional(another.clone())] {
         assert!(rig.agendar(WEB, arguments).await.unknown("OUTCOME_UNKNOWN")["reference"].is_string());
     }

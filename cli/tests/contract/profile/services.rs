@@ -90,7 +90,7 @@ async fn a_choice_that_is_missing_unknown_or_unclear_lists_the_choices_before_an
 #[tokio::test]
 async fn with_services_and_no_hours_one_patient_is_still_never_in_two_chairs() {
     let profile = format!("{}[[service]]\nname = \"Sessão\"\nminutes = 60", Zpro::NO_HOLIDAYS);
-        let rig = Rig::<Zpro>::with_profile(&profile, &[SELF_SERVICE, OVERLAPS]).await;
+    let rig = Rig::<Zpro>::with_profile(&profile, &[SELF_SERVICE, OVERLAPS]).await;
     rig.booked(HER_PHONE, booking(&RENATA, 0, "09:00")).await;
     rig.agendar(HER_PHONE, additional(booking(&RENATA, 0, "09:30"))).await.refused("SLOT_TAKEN");
     let later = rig.booked(HER_PHONE, additional(booking(&RENATA, 0, "10:00"))).await;

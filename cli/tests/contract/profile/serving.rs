@@ -23,7 +23,7 @@ fn arguments_of<'a, C>(rig: &'a Rig<C>, tool: &str) -> Vec<&'a str> {
 async fn with_no_profile_zpro_closes_on_holidays_and_has_no_grid_and_no_catalogue() {
     let rig = zpro(&[("ZPRO_OPENING_HOURS", "seg-dom 08:00-18:00")]).await;
     let new_year = |time| format!("{}-01-01T{time}:00-03:00", today().year() + 1);
-        rig.book(json!({"startAt": new_year("14:00")})).await.refused("CLINIC_CLOSED");
+    rig.book(json!({"startAt": new_year("14:00")})).await.refused("CLINIC_CLOSED");
     let booked = rig.book(json!({"startAt": at(0, "14:07"), "endAt": at(0, "17:00")})).await.written();
     assert_eq!(booked["endAt"], at(0, "17:00"));
     assert!(!rig.tools.contains_key("consultar_catalogo") && !arguments_of(&rig, "agendar").contains(&"service"));
@@ -44,7 +44,6 @@ async fn even_an_empty_profile_lists_every_tool_and_argument_that_one_may_bring(
     search(&rig, json!({})).await.refused("NOT_SUPPORTED");
     for tool in [&rig.tools["agendar"], &Rig::<Klingo>::with_profile("", &[]).await.tools["agendar"]] {
         assert_eq!(tool["inputSchema"]["properties"]["additional"]["type"], "boolean");
-        
     }
 }
 

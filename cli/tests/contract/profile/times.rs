@@ -61,7 +61,7 @@ async fn a_search_leaves_out_what_is_too_soon_or_too_far() {
 
 #[tokio::test]
 async fn the_defaults_are_an_hours_notice_and_180_days() {
-        let rig = ruled::<Zpro>("", &[("ZPRO_OPENING_HOURS", "seg-dom 00:00-24:00"), ("ZPRO_SLOT_MINUTES", "5")]).await;
+    let rig = ruled::<Zpro>("", &[("ZPRO_OPENING_HOURS", "seg-dom 00:00-24:00"), ("ZPRO_SLOT_MINUTES", "5")]).await;
     let after = |minutes: i64| json!({"startAt": jiff::Timestamp::from_second((jiff::Timestamp::now().as_second() / 60 + minutes) / 5 * 300).unwrap()});
     rig.book(after(58)).await.refused("TIME_NOT_OFFERED");
     rig.book(after(67)).await.written();

@@ -170,7 +170,7 @@ async fn a_foreign_senders_row_is_theirs_and_not_their_brazilian_twins() {
     let clinic = Upgraded::<Zpro>::from("zpro foreign sender").await;
     add_row(&clinic.rig, "08:30", FOREIGNER, FOREIGN_PHONE);
     let own = json!({"appointmentId": ID});
-        clinic.rig.call_from(Some(TWINS_PHONE), "cancelar", own.clone()).await.refused("NOT_FOUND");
+    clinic.rig.call_from(Some(TWINS_PHONE), "cancelar", own.clone()).await.refused("NOT_FOUND");
     assert!(clinic.rig.provider.clinic().move_to(ID.parse().unwrap(), instant(0, "10:00")));
     clinic.rig.call_from(Some(TWINS_PHONE), "cancelar", own.clone()).await.refused("NOT_FOUND");
     clinic.call("cancelar", own).await.written();

@@ -8,7 +8,6 @@ mod memory;
 mod route;
 mod zpro_list;
 
-
 use jiff::{Timestamp, ToSpan, civil::Date};
 use reqwest::RequestBuilder;
 
@@ -28,7 +27,8 @@ pub(crate) fn soon(days: i32) -> Date {
 
 /// The day that most tests list. It stays within reach should midnight pass meanwhile.
 fn listed_day() -> Date {
-    static DAY: std::sync::LazyLock<Date> = std::sync::LazyLock::new(|| (3..).map(soon).find(|day| !is_national_holiday(*day)).unwrap());
+    static DAY: std::sync::LazyLock<Date> =
+        std::sync::LazyLock::new(|| (3..).map(soon).find(|day| !is_national_holiday(*day)).unwrap());
     *DAY
 }
 

@@ -101,7 +101,7 @@ impl<C: Clinic + Default> Rig<C> {
 }
 
 impl Rig<Zpro> {
-        /// Books [`NAME`] on day 0 at 10:00, whatever else she has, unless `changes` say otherwise.
+    /// Books [`NAME`] on day 0 at 10:00, whatever else she has, unless `changes` say otherwise.
     pub(crate) async fn book(&self, changes: Value) -> Answer {
         let usual = json!({"startAt": at(0, "10:00"), "patient": {"name": NAME, "phone": "(31) 97531-0246"}});
         self.call("agendar", with(additional(usual), changes)).await
@@ -116,7 +116,7 @@ impl Rig<Zpro> {
         self.provider.clinic().add(row)
     }
 
-        /// The last `create`, without the description, whose reference is new each time.
+    /// The last `create`, without the description, whose reference is new each time.
     pub(crate) fn last_created(&self) -> Value {
         let mut body = self.last_body("create");
         let description = body.as_object_mut().unwrap().remove("description").unwrap();

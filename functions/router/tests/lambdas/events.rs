@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{fake_aws::FakeAws, route};
 
 /// In the order of `docs/development.md`: the confirmation, the move and the cancel act on the booking before them.
-const TOOL_EVENTS: [(&str, &str, &str, &str); 23] = [
+const TOOL_EVENTS: [(&str, &str, &str, &str); 25] = [
     ("zpro-agendar", "book", "/appointment/status", "pending"),
     ("klingo-agendar", "book", "/appointment/status", "confirmed"),
     ("consultar", "slots", "/slots/1/startAt", "2099-03-02T10:00:00-03:00"),
@@ -26,6 +26,8 @@ const TOOL_EVENTS: [(&str, &str, &str, &str); 23] = [
     ("feegow-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("cadastrar", "register", "/success", "true"),
     ("clinicall-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
+    ("encaminhar", "hand-over", "/duplicate", "false"),
+    ("encaminhar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("cadastrar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("confirmar", "bad-input", "/error/code", "VALIDATION_ERROR"),
     ("zpro-agendar", "bad-input", "/error/code", "VALIDATION_ERROR"),
@@ -39,8 +41,12 @@ const ROUTER_EVENTS: [(&str, &str, &str); 3] = [
     ("tools-list", "/result/tools/5/name", "\"remarcar\""),
     ("bad-input", "/error/code", "-32700"),
 ];
-const REMINDERS_EVENTS: [(&str, u16, &str, &str); 2] =
-    [("tomorrow", 200, "/reminders", "[]"), ("bad-input", 400, "/error/code", "VALIDATION_ERROR")];
+const STAFF_EVENTS: [(&str, &str, u16, &str, &str); 4] = [
+    ("lembretes", "tomorrow", 200, "/reminders", "[]"),
+    ("lembretes", "bad-input", 400, "/error/code", "VALIDATION_ERROR"),
+    ("recepcao", "inbox", 200, "/items", "[]"),
+    ("recepcao", "bad-input", 400, "/error/code", "VALIDATION_ERROR"),
+];
 
 /// A text without its quotes, or any other value as JSON.
 fn found(answer: &Value, pointer: &str) -> Option<String> {
@@ -96,9 +102,13 @@ async fn every_event_gets_its_answer_with_no_call_to_aws() {
         ran.insert(path(&name));
     }
     let lembretes = lembretes::Handler::new(&|name| variable("Lembretes", name), &aws).unwrap();
-    for (name, status, pointer, expected) in REMINDERS_EVENTS {
-        let name = format!("lembretes/{name}.json");
-        let response = lembretes.handle(event(&name)).await.unwrap();
+    let recepcao = recepcao::Handler::new(&|name| variable("Recepcao", name), &aws).unwrap();
+    for (function, name, status, pointer, expected) in STAFF_EVENTS {
+        let name = format!("{function}/{name}.json");
+        let response = match function {
+            "lembretes" => lembretes.handle(event(&name)).await.unwrap(),
+            _ => recepcao.handle(event(&name)).await.unwrap(),
+        };
         let answer = serde_json::from_str(response["body"].as_str().unwrap()).unwrap();
         assert_eq!(found(&answer, pointer).as_deref(), Some(expected), "{name}: {answer}");
         assert!(response["statusCode"] == status && response["headers"]["cache-control"] == "no-store", "{response}");

@@ -4,6 +4,7 @@ mod connections;
 mod deployed;
 mod events;
 mod fake_aws;
+mod gateway;
 mod linking;
 mod relay;
 mod self_check;

@@ -198,10 +198,15 @@ impl Argument<'_, '_> {
         self.read(|text| Cpf::parse(&format!("{text:0>width$}")))
     }
 
+    /// Lists these words in the schema, and refuses no other.
+    pub fn suggesting(self, words: &[&str]) -> Self {
+        self.arguments.properties[self.name]["enum"] = words.into();
+        self
+    }
+
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
-        let Self { arguments, name, value } = self;
         let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
-        arguments.properties[name]["enum"] = words.clone().into();
+        let Self { arguments, name, value } = self.suggesting(&words);
         let given = Argument { arguments, name, value }.read(|text| Ok(fold(text)))?;
         let chosen = choices.iter().find(|(word, _)| *word == given).map(|(_, value)| *value);
         if chosen.is_none() {

@@ -37,10 +37,10 @@ impl Snapshot {
         }
     }
 
-    /// Gives the copies of `claim` its new state. A result is never taken back.
-    pub(super) fn advance(&mut self, claim: &Claim, settle: SignedDuration) {
-        let ends_now =
-            !claim.is_open() && self.all_claims().any(|stored| stored.owner == claim.owner && stored.is_open());
+    /// Gives the copies of `claim` its new state. A result is never taken back. Says whether it had none.
+    pub(super) fn advance(&mut self, claim: &Claim, settle: SignedDuration) -> bool {
+        let was_open = self.all_claims().any(|stored| stored.owner == claim.owner && stored.is_open());
+        let ends_now = was_open && !claim.is_open();
         for (key, record) in &mut self.0 {
             let claims = &mut Arc::make_mut(record).claims;
             let (had_copy, lock) = (remove_copy(claims, claim), claim.intent.lock_on(key));
@@ -51,6 +51,7 @@ impl Snapshot {
                 retention::add(lock, claim, claims, settle);
             }
         }
+        was_open
     }
 
     /// Removes the copies of `claim`, unless it has gained a result since it was read.

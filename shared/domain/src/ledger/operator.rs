@@ -11,7 +11,7 @@ use super::{
     records::Records,
     store::{Store, StoreError},
 };
-use crate::{Appointment, Call};
+use crate::{Appointment, Call, OpenWrite};
 
 pub struct Pending {
     /// Writes that are unknown, overdue or accepted with no id, oldest first.
@@ -52,16 +52,17 @@ pub async fn pending(store: &dyn Store, now: Timestamp) -> Result<Pending, Store
     Ok(Pending { claims: open, unreadable: scan.unreadable })
 }
 
+/// Returns the write as it was.
 pub async fn resolve(
     store: &dyn Store,
     reference: &str,
     resolution: Resolution,
     settle: SignedDuration,
     now: Timestamp,
-) -> Result<(), ResolveError> {
+) -> Result<OpenWrite, ResolveError> {
     let claim = pending(store, now).await?.claims.into_iter().find(|claim| claim.owner == reference);
     let claim = claim.ok_or(ResolveError::NotPending)?;
-    let call = Call::start(None, now);
+    let (write, call) = (OpenWrite::from(&claim), Call::start(None, now));
     let records = Records { store, settle, call: &call };
     let written = match resolution {
         Resolution::NeverLanded if !claim.is_settled(now, settle) => {
@@ -82,8 +83,8 @@ pub async fn resolve(
                 Action::Hold => made("held"),
                 Action::Cancel => claim.intent.cancelled(),
             }));
-            records.advance(&Claim { state, ..claim }, Snapshot::default()).await
+            records.advance(&Claim { state, ..claim }, Snapshot::default()).await.map(drop)
         }
     };
-    written.map_err(|_| ResolveError::Write)
+    written.map(|()| write).map_err(|_| ResolveError::Write)
 }

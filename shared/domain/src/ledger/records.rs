@@ -63,10 +63,13 @@ impl Records<'_> {
         }
     }
 
-    /// `known` spares a read when it holds the claim's records.
-    pub(super) async fn advance(&self, claim: &Claim, known: Snapshot) -> Result<(), ToolError> {
+    /// Says whether the claim was open until now. `known` spares a read when it holds the claim's records.
+    pub(super) async fn advance(&self, claim: &Claim, known: Snapshot) -> Result<bool, ToolError> {
         let known = self.with_records_of(claim, known).await?;
-        self.update(known, |records| records.advance(claim, self.settle)).await.map(drop).map_err(|_| unavailable())
+        self.update(known, |records| records.advance(claim, self.settle))
+            .await
+            .map(|(was_open, _)| was_open)
+            .map_err(|_| unavailable())
     }
 
     /// Frees the time of a booking that staff moved. It stays its sender's.
@@ -79,7 +82,7 @@ impl Records<'_> {
         let known = self.with_records_of(claim, known).await?;
         let mut claim = Claim { state: State::Done(moved), ..claim.clone() };
         claim.intent.locks.retain(|lock| lock.kind == Kind::Sender);
-        self.advance(&claim, known).await
+        self.advance(&claim, known).await.map(drop)
     }
 
     pub(super) async fn withdraw(&self, claim: &Claim, known: Snapshot) -> Result<(), ToolError> {

@@ -8,7 +8,7 @@ use super::{
     records::Records,
     write::{Evidence, Sent, Write},
 };
-use crate::{Appointment, Outcome, ToolError};
+use crate::{Appointment, Event, Outcome, ToolError};
 
 /// The right to send one write, once.
 pub(crate) struct Claimed<'a> {
@@ -48,7 +48,14 @@ impl Claimed<'_> {
             }
         };
         // The provider's answer holds even if it cannot be recorded: the claim then goes overdue, which is safe.
-        let _ = records.advance(&Claim { state, ..claim }, known).await;
+        let claim = Claim { state, ..claim };
+        let found_by_another = records.advance(&claim, known).await == Ok(false);
+        if conclusion.is_ok() {
+            records.call.note(Event::Wrote { action: claim.intent.action, start: claim.start(), found_by_another });
+        }
+        if claim.is_open() && !found_by_another {
+            records.call.note(Event::Unsettled((&claim).into()));
+        }
         conclusion
     }
 }

@@ -13,12 +13,13 @@ use super::{
     keys::{Key, Keys},
     lock::{Kind, Lock},
     memory::MemoryStore,
+    operator::{self, Resolution, ResolveError},
     records::{self, Records},
     store::Store,
     write::Change,
     writing::{Next, Writing, keys_of},
 };
-use crate::{Call, Secret, ToolError, Written, random_id};
+use crate::{Call, Event, Secret, ToolError, Written, random_id};
 
 const RENEWED_AT_MOST_EVERY: SignedDuration = SignedDuration::from_hours(24);
 
@@ -58,6 +59,14 @@ impl Ledger {
             renewed.intent.locks.retain(|lock| lock.kind == Kind::Registry);
             let _ = self.records(call).advance(&renewed, Snapshot::default()).await;
         }
+    }
+
+    /// Records what a person saw in the agenda, as [`operator::resolve`] does.
+    pub async fn resolve(&self, reference: &str, resolution: Resolution, call: &Call) -> Result<(), ResolveError> {
+        let landed = matches!(resolution, Resolution::Stands { .. });
+        let write = operator::resolve(&self.store, reference, resolution, self.settle, call.now()).await?;
+        call.note(Event::Settled { write, landed });
+        Ok(())
     }
 
     pub(crate) fn writing<'a>(&'a self, call: &'a Call) -> Writing<'a> {

@@ -17,7 +17,7 @@ use super::{
     waiting::{Waited, wait_for},
     write::{Earlier, Evidence, Write},
 };
-use crate::{Appointment, Call, Code, ToolError};
+use crate::{Appointment, Call, Code, Event, ToolError};
 
 const TIME_TO_SEND: Duration = Duration::from_secs(3);
 
@@ -63,6 +63,7 @@ impl<'a> Writing<'a> {
 
     pub(super) async fn face(&mut self, write: &impl Write, earlier: &mut Earlier) -> Result<Next, ToolError> {
         let (call, seen) = (self.records.call, &earlier.seen.clone());
+        call.note(Event::patient(&write.party().patient));
         for rival in rules::rivals(write, write.intent(), seen) {
             if rival.claim.is_running(call.now()) {
                 match wait_for(&rival, write, &self.records, earlier.read_at).await {
@@ -163,9 +164,14 @@ impl<'a> Writing<'a> {
             (Verdict::Presumed | Verdict::Unknown, _) => Obstacle::Unknown,
             // An earlier change that landed on what is now another name holds up nothing more.
             (Verdict::Mismatched | Verdict::Void, _) => {
+                rival.claim.note_outcome(false, self.records.call);
                 return self.records.withdraw(rival.claim, seen.clone()).await.map(|()| Next::Retry);
             }
         };
+        // The call that sent it may have died before it could say so.
+        if rival.relation == Relation::Repeat && rival.claim.is_open() {
+            self.records.call.note(Event::Unsettled(rival.claim.into()));
+        }
         Ok(stopped(obstacle, rival))
     }
 
@@ -178,11 +184,15 @@ impl<'a> Writing<'a> {
     ) -> Result<Next, ToolError> {
         let is_news = rival.claim.result().is_none_or(|result| result.id != appointment.id);
         let done = Claim { state: State::Done(appointment.clone()), ..rival.claim.clone() };
-        let recorded = if is_news { self.records.advance(&done, seen.clone()).await } else { Ok(()) };
+        let recorded = if is_news { self.records.advance(&done, seen.clone()).await } else { Ok(false) };
+        match recorded {
+            Ok(true) => self.records.call.note(Event::Settled { write: rival.claim.into(), landed: true }),
+            _ => rival.claim.note_outcome(true, self.records.call),
+        }
         match rival.relation {
             Relation::Repeat => Ok(Next::Answer(Conclusion::Duplicate { appointment, earlier: Some(Box::new(done)) })),
             Relation::Clash if !is_news => Ok(stopped(Obstacle::Clash, rival)),
-            _ => recorded.map(|()| Next::Retry),
+            _ => recorded.map(|_| Next::Retry),
         }
     }
 }

@@ -21,6 +21,11 @@ pub enum Answer {
     },
     Appointments(OwnAppointments),
     DayList(DayList),
+    HandedOver {
+        duplicate: bool,
+        reference: String,
+        message: String,
+    },
     Registered {
         duplicate: bool,
     },

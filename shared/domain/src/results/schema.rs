@@ -3,6 +3,7 @@
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::Value;
 
+use super::handover::HandoverResult;
 use super::shown::{AppointmentsResult, CatalogResult, RegistrationResult, SlotsResult, WriteResult};
 
 pub fn write() -> Value {
@@ -11,6 +12,10 @@ pub fn write() -> Value {
 
 pub fn registration() -> Value {
     schema_of::<RegistrationResult>()
+}
+
+pub fn handover() -> Value {
+    schema_of::<HandoverResult>()
 }
 
 pub fn slots() -> Value {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, what_happened};
+use super::handover::HandoverResult;
 use crate::{
     Appointment, Outcome, OwnAppointments, Slot, ToolError, catalog::CatalogItem, ledger::Action, values::Zone,
 };
@@ -131,6 +132,7 @@ impl Answer {
                 },
             }),
             Self::NoOpenDay(why) => json!(SlotsResult { success: true, slots: Vec::new(), has_more: false, message: why.clone() }),
+            Self::HandedOver { duplicate, reference, message } => json!(HandoverResult { success: true, duplicate: *duplicate, reference, message }),
             Self::Registered { duplicate } => json!(RegistrationResult {
                 success: true,
                 duplicate: *duplicate,

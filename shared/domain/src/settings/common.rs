@@ -13,6 +13,7 @@ pub struct Settings {
     pub provider: String,
     pub self_service: SelfService,
     pub reminders: bool,
+    pub reception: bool,
     /// The path of the clinic's profile or, in a stack, `on`.
     pub profile: Option<String>,
     pub upstream_timeout: Duration,
@@ -33,6 +34,10 @@ impl Settings {
         self.self_service != SelfService::Off
     }
 
+    pub fn needs_staff_token(&self) -> bool {
+        self.reminders || self.reception
+    }
+
     pub fn read(variables: &Variables) -> Result<Self, SettingError> {
         let modes = [("off", SelfService::Off), ("on", SelfService::On), ("unverified", SelfService::Unverified)];
         let settings = Self {
@@ -43,6 +48,7 @@ impl Settings {
             provider: variables.read("PROVIDER", None, |name| Ok(name.to_lowercase()))?,
             self_service: variables.read("SELF_SERVICE", Some("off"), choice(&modes))?,
             reminders: variables.switch("REMINDERS")?,
+            reception: variables.switch("RECEPTION")?,
             upstream_timeout: variables
                 .read("UPSTREAM_TIMEOUT_MS", Some("15000"), number(1..=600_000))
                 .map(|milliseconds| Duration::from_millis(milliseconds.into()))?,

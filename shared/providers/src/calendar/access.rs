@@ -13,7 +13,7 @@ impl<'a> CalendarClinic<'a> {
         owner.own_bookings(self.scope.sender, self.scope.ledger, self.scope.call).await
     }
 
-        /// A typed name and phone are a guess, and one that reaches nothing is counted against the phone.
+    /// A typed name and phone are a guess, and one that reaches nothing is counted against the phone.
     pub(super) async fn as_a_guess<T>(
         &self,
         owner: &Owner,

@@ -7,8 +7,8 @@ use agenda_domain::{
     practice::{Busy, Visit},
     values::{Interval, Name, Phone},
 };
-use futures_util::future::try_join_all;
 use futures_util::future::try_join;
+use futures_util::future::try_join_all;
 use jiff::{ToSpan, civil::Time};
 
 use super::{CalendarClinic, END_OF_TIME, ListError, ListQuery, Row, Window};
@@ -23,7 +23,7 @@ pub(super) struct Agenda<'a> {
     covered: Option<Window>,
     /// The rounds of requests since the wanted time was last asked for, that one included.
     rounds: usize,
-        /// The rows ahead in the patient's name, where one request did not give the whole agenda.
+    /// The rows ahead in the patient's name, where one request did not give the whole agenda.
     namesakes: Vec<Row>,
     /// The clinic books on the ledger alone, since its agenda cannot be listed.
     pub is_unlisted: bool,

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use agenda_domain::{
-    Answer, Code, ToolError, Written,
+    Answer, Code, Event, ToolError, Written,
     ledger::{Action, Claim, Intent, Keys, Kind, Lock},
     practice::{Professional, Visit},
     values::{Interval, Likeness},
@@ -95,7 +95,8 @@ impl<'a> CalendarClinic<'a> {
             }
         };
         let attempt = || self.scope.ledger.change(guards, &plan, &may_hear_of, self.scope.call);
-                let is_not_found = |written: &Result<_, ToolError>| written.as_ref().is_err_and(|error| error.code == Code::NotFound);
+        let is_not_found =
+            |written: &Result<_, ToolError>| written.as_ref().is_err_and(|error| error.code == Code::NotFound);
         let written = self.as_a_guess(owner, attempt(), is_not_found).await;
         // Staff's edit is never overwritten: the row is read again, and the call judged again.
         if met_an_edit.load(Relaxed) { attempt().await } else { written }
@@ -172,7 +173,10 @@ impl<'a> Changing<'a> {
         let party = clinic.party_of(&row, self.keys).await?;
         let booking = clinic.booking_of(&row, &party).await?;
         let (mut locks, mut former_locks) = (self.guards[..1].to_vec(), self.guards[1..].to_vec());
-        let (mut service, mut professional) = (clinic.appointment(&row, booking.as_ref()).service, None);
+        let standing = clinic.appointment(&row, booking.as_ref());
+        let (mut service, mut professional) = (standing.service.clone(), None);
+        clinic.scope.call.note(Event::patient(&party.patient));
+        clinic.scope.call.note(Event::Changing(Box::new(standing)));
         let with_status = |status| RowChange { status: Some(status), ..RowChange::default() };
         let (action, change, wanted) = match self.asked {
             Asked::Cancel => (Action::Cancel, with_status(Status::Cancelled), None),

@@ -1,6 +1,6 @@
 //! Appointments that stand at a time when their professional will not be there.
 
-use agenda_domain::{Code, ToolError, reminders::Clash};
+use agenda_domain::{Code, Event, ToolError, reminders::Clash};
 use jiff::SignedDuration;
 
 use super::{CalendarClinic, ListError, ListQuery, Row};
@@ -36,6 +36,10 @@ impl CalendarClinic<'_> {
         };
         let message = "Não haverá atendimento nesse horário, e a presença não foi confirmada. Avise o paciente e ofereça \
             outro horário; use remarcar com o que ele escolher.";
-        self.clash(row, &absences).map_or(Ok(()), |_| Err(ToolError::unchanged(Code::ClinicClosed, message)))
+        if self.clash(row, &absences).is_none() {
+            return Ok(());
+        }
+        self.scope.call.note(Event::Clash(Box::new(self.appointment(row, None))));
+        Err(ToolError::unchanged(Code::ClinicClosed, message))
     }
 }

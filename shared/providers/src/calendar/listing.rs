@@ -18,11 +18,10 @@ use super::{
 
 impl CalendarClinic<'_> {
     pub(crate) async fn list_own(self, ListRequest { owner }: ListRequest) -> Result<Answer, ToolError> {
-                let (now, mut listed) = (self.scope.call.now(), OwnAppointments::default());
+        let (now, mut listed) = (self.scope.call.now(), OwnAppointments::default());
         let booked = self.own_bookings(&owner).await?;
         let reaches_nothing = |rows: &Result<BTreeMap<_, _>, _>| rows.as_ref().is_ok_and(BTreeMap::is_empty);
         let mut rows = self.as_a_guess(&owner, self.rows_on_phone(&owner), reaches_nothing).await?;
-
 
         // The rows are true without these, so a ledger that is down does not hold them back.
         let known = self.known_claims(&owner, rows.values()).await.unwrap_or_default();
@@ -41,7 +40,7 @@ impl CalendarClinic<'_> {
         Ok(Answer::Appointments(listed))
     }
 
-        /// By id.
+    /// By id.
     async fn rows_on_phone(&self, owner: &Owner) -> Result<BTreeMap<String, Row>, ToolError> {
         let mut rows = BTreeMap::new();
         let Some(phone) = owner.phone() else { return Ok(rows) };
@@ -92,6 +91,14 @@ impl CalendarClinic<'_> {
             join_all(claims.iter().map(|claim| self.trace(claim, party))).await.into_iter().zip(claims)
         {
             let is_cancel = claim.intent.action == Action::Cancel;
+            match trace {
+                _ if !is_open_booking(claim) => {}
+                Trace::Theirs(_) => claim.note_outcome(true, self.scope.call),
+                Trace::Absent if claim.is_settled(now, self.scope.ledger.settle()) => {
+                    claim.note_outcome(false, self.scope.call)
+                }
+                _ => {}
+            }
             match trace {
                 Trace::Theirs(row) if is_cancel && !self.compare(&row, claim, party).is_still_the_patient() => {}
                 Trace::Theirs(row) | Trace::Cancelled(row) if is_booked(claim) => rows.push(row),

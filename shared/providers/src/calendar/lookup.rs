@@ -57,19 +57,19 @@ impl CalendarClinic<'_> {
         self.rows_in(start..=start, |_| true).await
     }
 
-    /// Those that lie ahead or, on a busy calendar, that its search finds by this name. 
+    /// Those that lie ahead or, on a busy calendar, that its search finds by this name.
     pub(super) async fn rows_ahead(
         &self,
         name: Option<&Name>,
-        
+
         keep: impl Fn(&Row) -> bool + Sync,
     ) -> Result<Vec<Row>, ListError> {
         let ahead = || ListQuery::of(self.scope.call.now()..=END_OF_TIME);
         let Some(name) = name else { return self.list(ahead(), keep).await };
         match self.list(ListQuery { most_requests: Some(MOST_REQUESTS_AHEAD), ..ahead() }, &keep).await {
-                Err(ListError::TooLong) => {}
-                whole => return whole,
-            }
+            Err(ListError::TooLong) => {}
+            whole => return whole,
+        }
         let words = Vec::from_iter(name.without_title().split_whitespace());
         let (first, last) = (words.first().copied().unwrap_or_default(), words.last().copied().unwrap_or_default());
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use agenda_domain::{
-    Answer, Appointment, Code, ToolError, Written,
+    Answer, Appointment, Code, Event, ToolError, Written,
     booking::SEARCH_AGAIN,
     ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Sent, Write},
     values::fold,
@@ -54,8 +54,12 @@ pub(crate) async fn reschedule(system: &dyn ChartSystem, request: MoveRequest) -
     }
     let mut moved = slot.describe(moved);
     let (now, only_the_time) = (&moved.appointment, can.moves_in_place || moved.duplicate);
+    let plan_is_unknown = now.plan_id.is_none() && !slot.names_a_plan && !can.moves_in_place;
+    if plan_is_unknown {
+        system.scope().call.note(Event::PlanNotKept(Box::new(now.clone())));
+    }
     let remarks = [
-        (PLAN_IS_UNKNOWN, now.plan_id.is_none() && !slot.names_a_plan && !can.moves_in_place),
+        (PLAN_IS_UNKNOWN, plan_is_unknown),
         (PLAN_STAYS, only_the_time && slot.names_another_plan(now)),
         (PROCEDURE_STAYS, can.moves_in_place && slot.procedure != now.specialty_id),
         (
@@ -100,6 +104,9 @@ impl<'a> RowChange<'a> {
         let (records, read_at) = (RecordKeys { system, keys }, system.scope().call.now());
         let Some(rows) = access.rows_around(id, to.and_then(|to| to.address.start)).await? else { return Ok(None) };
         let row = rows.iter().find(|row| row.id == id);
+        if let Some(row) = row {
+            system.scope().call.note(Event::Changing(Box::new(row.appointment.clone())));
+        }
         let (party, start) = (person.party(keys), row.map(|row| row.start));
         let (charts, known) = (person.chart_ids(), person.claims_on(row.as_slice()).await?);
         let made_it =

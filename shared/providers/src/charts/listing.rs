@@ -76,8 +76,10 @@ async fn add_unsettled(
     for claim in claims.iter().filter(|claim| claim.is_open() && claim.intent.booking_lock().is_some()) {
         let chart = charts.iter().find(|(access, _)| access.person.party(keys).is_patient_of(&claim.intent));
         match chart.map(|(access, rows)| access.person.weigh(claim, rows)) {
-            Some(Evidence::Found(_)) => {}
-            Some(Evidence::Absent) if claim.is_settled(now, scope.ledger.settle()) => {}
+            Some(Evidence::Found(_)) => claim.note_outcome(true, scope.call),
+            Some(Evidence::Absent) if claim.is_settled(now, scope.ledger.settle()) => {
+                claim.note_outcome(false, scope.call)
+            }
             _ => own.add_unsettled(claim, now),
         }
     }

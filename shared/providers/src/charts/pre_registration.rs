@@ -64,7 +64,11 @@ impl<'a> Registered<'a, '_> {
                 Ok(chart) if chart.id == person.chart.id => None,
                 Ok(chart) => Some(self.verified(chart, &person.phone)?),
                 // A pre-registration that was completed may be closed.
-                Err(error) if error.code == Code::AuthenticationError || finds_nobody(&error) => None,
+                Err(error)
+                    if matches!(error.code, Code::AuthenticationError | Code::NoSession) || finds_nobody(&error) =>
+                {
+                    None
+                }
                 Err(error) => return Err(error),
             }
         };

@@ -1,11 +1,12 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{calendar, charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("agendar", ToolEffect::Books, results::write);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const WITH_NO_HOURS: &str =
     "Agenda uma consulta. Chame depois que o paciente confirmar o dia, a hora e o nome completo.";

@@ -1,11 +1,12 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{calendar, charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("cancelar", ToolEffect::Changes, results::write);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const DESCRIPTION: &str = "Cancela um agendamento de quem conversa, depois que o paciente disser qual. Para trocar o horário, \
     use remarcar.";

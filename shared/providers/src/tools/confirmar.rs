@@ -1,11 +1,12 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{calendar, charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("confirmar", ToolEffect::Adds, results::write);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const DESCRIPTION: &str = "Confirma a presença em um agendamento, quando o paciente responde a um lembrete que vai. Só o do \
     dia do lembrete. Não serve para agendar.";

@@ -1,11 +1,12 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{calendar, charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("consultar_agendamentos", ToolEffect::Reads, results::own_appointments);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const DESCRIPTION: &str = "Lista os agendamentos de quem conversa. Chame quando o paciente perguntar por eles, e antes de \
     cancelar, remarcar ou confirmar. Parentes dividem o telefone: veja patientFirstName.";

@@ -7,14 +7,15 @@ use agenda_domain::{
 };
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{
     charts::{self, requests::CatalogRequest},
     provider::Kind,
 };
 
 const TOOL: Tool = Tool::new("consultar_catalogo", ToolEffect::Reads, results::catalog);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const ON_A_CALENDAR: &str = "Lista os profissionais, ou os serviços com duração e preço.";
 const WITH_VISITS: &str = "Lista o que a clínica atende, e acha o planId de um convênio. Com specialty, kind consultas dá os \

@@ -1,11 +1,12 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, definition, parse};
 use crate::{calendar, charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("consultar_horarios", ToolEffect::Reads, results::slots);
-pub(super) const FILE: ToolFile = ToolFile { tool: TOOL, define, run: |system, given| Box::pin(run(system, given)) };
+pub(super) const FILE: ToolFile =
+    ToolFile { tool: TOOL, define, run: Run::OnTheSystem(|system, given| Box::pin(run(system, given))) };
 
 const NO_SLOTS: &str = "Esta clínica não informa horários livres, e esta ferramenta sempre responde com erro. Combine o \
     horário com o paciente ou com a recepção.";

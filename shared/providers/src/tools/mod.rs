@@ -10,9 +10,11 @@ mod confirmar;
 mod consultar_agendamentos;
 mod consultar_catalogo;
 mod consultar_horarios;
+mod encaminhar;
 mod remarcar;
 
-use agenda_domain::{Answer, Arguments, Settings, Tool, ToolDefinition, ToolError};
+use agenda_domain::{Answer, Arguments, Call, Settings, Tool, ToolDefinition, ToolError, sender::Sender};
+use agenda_reception::Reception;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
@@ -27,6 +29,7 @@ const ALL: &[ToolFile] = &[
     cancelar::FILE,
     remarcar::FILE,
     confirmar::FILE,
+    encaminhar::FILE,
 ];
 
 /// What each tool's file supplies.
@@ -34,7 +37,15 @@ pub(crate) struct ToolFile {
     tool: Tool,
     /// `None` at a clinic that does not offer it.
     define: fn(Kind, &Settings) -> Option<ToolDefinition>,
-    pub run: for<'a> fn(System<'a>, Value) -> BoxFuture<'a, Result<Answer, ToolError>>,
+    pub run: Run,
+}
+
+type Running<'a> = BoxFuture<'a, Result<Answer, ToolError>>;
+
+pub(crate) enum Run {
+    OnTheSystem(for<'a> fn(System<'a>, Value) -> Running<'a>),
+    /// It needs neither the provider nor the profile, so it works while they are down.
+    AtReception(for<'a> fn(&'a Reception, &'a Settings, &'a Sender, &'a Call, Value) -> Running<'a>),
 }
 
 /// The clinic's system, as a tool is handed it.

@@ -84,8 +84,7 @@ impl<'a> Klingo<'a> {
             })
         });
         chart.ok_or_else(|| {
-            let no_token =
-                (Code::AuthenticationError, "a resposta não abriu a sessão do paciente. Encaminhe-o à recepção.");
+            let no_token = (Code::NoSession, "a resposta não abriu a sessão do paciente. Encaminhe-o à recepção.");
             let (code, what) = recognise(&reply).unwrap_or(no_token);
             IDENTIFY.refused(code, what)
         })

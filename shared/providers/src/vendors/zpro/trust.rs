@@ -93,15 +93,20 @@ impl Zpro<'_> {
                     row.end.filter(|end| *end > now && end.duration_since(row.start) > DAY && !row.is_cancelled());
                 long.extend(end.map(|end| (end.duration_since(row.start), row.id, row.start, end)));
             };
-            match zpro.list(&ListQuery { most_requests: Some(MOST_REQUESTS), ..ListQuery::of(window) }, &mut take).await {
-                Err(ListError::TooLong | ListError::Failed(ToolError { code: Code::Timeout(_), .. })) => is_whole = false,
+            match zpro.list(&ListQuery { most_requests: Some(MOST_REQUESTS), ..ListQuery::of(window) }, &mut take).await
+            {
+                Err(ListError::TooLong | ListError::Failed(ToolError { code: Code::Timeout(_), .. })) => {
+                    is_whole = false
+                }
                 read => drop(read?),
             }
         }
         long.sort_by(|one, other| other.cmp(one));
-                let found = |text: String| match is_whole {
+        let found = |text: String| match is_whole {
             true => Finding::Measured(text),
-            false => Finding::Warning(format!("{text}, in the part of the agenda that could be read in time; look for others in Z-PRO's panel")),
+            false => Finding::Warning(format!(
+                "{text}, in the part of the agenda that could be read in time; look for others in Z-PRO's panel"
+            )),
         };
         let Some((longest, ..)) = long.first() else { return Ok(found("none reaches the future".to_owned())) };
         let day = |instant: &Timestamp| self.scope.zone.date(*instant).strftime("%d/%m/%Y").to_string();
