@@ -38,7 +38,7 @@ async fn a_slot_can_be_passed_to_agendar_as_it_is() {
     let expected = json!({
         "startAt": at(0, "10:00"), "when": format!("segunda-feira, {} às 10:00", brazilian(day(0))),
         "slotId": format!("{}|312|20|1|10:00", day(0)), "specialtyId": "6102", "planId": "510",
-        "professional": "SÉRGIO INVENTADO PAIVA", "unit": "UNIDADE SIMULADA",
+        "professional": "SÉRGIO INVENTADO PAIVA", "unit": "UNIDADE SIMULADA", "procedure": "CONSULTA DE ARRITMIA",
     });
     assert_eq!(offer, expected);
     assert_eq!(rig.provider.seen("slots")[0].query["plano"], "510");

@@ -13,15 +13,22 @@ const NOTES: &str = "Dor no peito ao subir escadas";
 on!(a_patient_is_never_with_two_doctors_though_the_ledger_knows_of_neither: on_klingo Klingo, on_clinicall Clinicall, on_feegow Feegow);
 async fn a_patient_is_never_with_two_doctors_though_the_ledger_knows_of_neither<C: Clinic + Default>() {
     let mut rig = Rig::<C>::start(&[]).await;
-    let asked = json!({"specialty": "cardiologia", "date": day(0), "startTime": "08:00", "endTime": "08:01"});
-    let slots = rig.call("consultar_horarios", asked).await.success()["slots"].clone();
+    let asked = json!({"date": day(0), "startTime": "08:00", "endTime": "08:01"});
+    // Of Klingo's cardiologists, only one works at 08:00.
+    let specialty =
+        if rig.tools["consultar_horarios"].to_string().contains("patientSex") { "pediatria" } else { "cardiologia" };
+    let at_eight = rig.call("consultar_horarios", with(asked, json!({"specialty": specialty}))).await.success();
+    let slots =
+        [&free_slot(&rig, 0, "08:00").await, at_eight["slots"].as_array().unwrap().last().unwrap()].map(Value::clone);
+    assert_ne!(slots[0]["professional"], slots[1]["professional"]);
     book(&rig, &[], &slots[0], facts_of(&MARINA)).await.written();
     rig.restart(&[]);
     for sender in [&[], HER_PHONE, A_STRANGER] {
         book(&rig, sender, &slots[1], with(facts_of(&MARINA), json!({"additional": true}))).await.refused("SLOT_TAKEN");
     }
     assert_eq!(rig.provider.count("book"), 1);
-    book(&rig, &[], &slots[1], facts_of(&RENATA)).await.written();
+    let patient = if specialty == "pediatria" { TIAGO } else { RENATA };
+    book(&rig, &[], &slots[1], facts_of(&patient)).await.written();
 }
 
 #[tokio::test]

@@ -28,7 +28,8 @@ async fn a_booking_sends_four_ids_once_and_answers_with_the_row() {
     assert_eq!(rig.last_body("book"), sent);
 
     let by_header = json!({"slotId": row.slot_id, "patientName": "Marina Tavares"});
-    assert_eq!(rig.call_from(Some("5511976540011"), "agendar", by_header).await.duplicate(), booked);
+    let repeat = rig.call_from(Some("5511976540011"), "agendar", by_header).await.duplicate();
+    assert_eq!(repeat, with(booked, json!({"patientFirstName": "MARINA"})));
     assert_eq!(rig.provider.count("book"), 1);
 }
 

@@ -80,9 +80,12 @@ async fn a_login_that_gives_no_token_is_a_failure_that_repeats_no_password() {
     ] {
         rig.provider.fail("login", fault);
         said += &search(&rig, json!({})).await.refused(code).to_string();
+        // A server stops trying after three refusals.
+        said += &rig.server.stop().concat();
+        rig.restart(&[SHORT_TIMEOUT]);
     }
     assert_eq!(rig.routes(), ["login"; 7]);
-    assert_tells_of_nobody(&(said + &rig.server.stop().concat()));
+    assert_tells_of_nobody(&said);
 }
 
 #[tokio::test]

@@ -135,3 +135,41 @@ async fn a_list_that_cannot_be_read_is_never_an_empty_one() {
     rig.provider.fail("rows", conflict("Agendamento não existe"));
     assert_eq!(listed_ids(&rig).await, [0; 0]);
 }
+
+#[tokio::test]
+async fn the_old_half_of_a_staff_row_does_not_stand_again_when_the_new_one_is_cancelled() {
+    let rig = feegow(&[]).await;
+    rig.provider.clinic().move_style = MoveStyle::NewRow;
+    let old = add(&rig, &MARINA, 901, on(day(0), "08:00"));
+    let new = id_of(&change(&rig, "remarcar", old, free_slot(&rig, 1, "15:00").await).await.written());
+    change(&rig, "cancelar", new, json!({})).await.written();
+    assert_eq!(listed_ids(&rig).await, [0; 0]);
+    add(&rig, &OTAVIO, 901, on(day(0), "08:00"));
+    assert_eq!(listed_ids(&rig).await, [0; 0]);
+
+    // One that was moved in place still takes its time, whatever was cancelled after it.
+    let [in_place, later] = [2, 3].map(|offset| add(&rig, &MARINA, 901, on(day(offset), "08:00")));
+    assert!(rig.provider.clinic().set_status(in_place, feegow::MOVED));
+    rig.provider.clinic().cancel(later);
+    assert_eq!(listed_ids(&rig).await, [in_place]);
+}
+
+#[tokio::test]
+async fn a_call_that_its_own_repeat_overtakes_is_a_duplicate_and_not_a_taken_time() {
+    for (tool, sender) in [("agendar", FAMILYS_PHONE), ("remarcar", HER_PHONE)] {
+        let rig = feegow(&[]).await;
+        let id = add(&rig, &MARINA, 901, on(day(0), "08:00"));
+        let facts = json!({
+            "appointmentId": id, "patientPhone": MARINA.phone, "patientName": MARINA.name, "patientBirthDate": MARINA.birth_date,
+        });
+        let (asked, searches) = (with(free_slot(&rig, 1, "08:30").await, facts), rig.provider.count("slots"));
+        // The first call's look at the free times is answered only after the second call has ended.
+        rig.provider.fail("slots", Fault::default().committed_after(Duration::from_secs(3)).times(1));
+        let overtaking = async {
+            eventually(|| rig.provider.count("slots") > searches).await;
+            rig.call_with(sender, tool, asked.clone()).await
+        };
+        let (first, second) = tokio::join!(rig.call_with(sender, tool, asked.clone()), overtaking);
+        assert_eq!((&first.success()["appointment"]["id"], writes(&rig)), (&second.success()["appointment"]["id"], 1));
+    }
+}

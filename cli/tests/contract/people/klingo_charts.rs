@@ -48,7 +48,8 @@ async fn a_child_filed_under_a_guardians_cpf_is_not_booked_in_the_guardians_char
         let facts = with(child.clone(), json!({"patientName": name}));
         rig.agendar(HIS_PHONE, on_his_phone("08:00", facts)).await.refused("PATIENT_MISMATCH");
     }
-    assert_eq!(rig.routes(), ["identify"; 3]);
+    // Each call also asks by his phone alone, since only a chart of his own may be said not to match.
+    assert_eq!(rig.routes(), ["identify"; 6]);
 }
 
 #[tokio::test]

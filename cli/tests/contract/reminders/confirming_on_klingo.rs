@@ -70,7 +70,9 @@ async fn relatives_and_sender_ids_reach_only_their_own() {
     let visitor = |tool, arguments| {
         rig.call_with(const { &[by_id("web:visita")] }, tool, with(json!({"patientPhone": MARINA.phone}), arguments))
     };
-    let booked = visitor("agendar", json!({"slotId": slot(2, "08:00"), "specialtyId": 6101})).await.written();
+    let facts = json!({"patientName": MARINA.name, "patientBirthDate": MARINA.birth_date});
+    let booked =
+        visitor("agendar", with(facts, json!({"slotId": slot(2, "08:00"), "specialtyId": 6101}))).await.written();
     visitor("confirmar", json!({"appointmentId": by_staff})).await.refused("NOT_FOUND");
     visitor("confirmar", json!({"appointmentId": booked["id"]})).await.written();
     assert_eq!(

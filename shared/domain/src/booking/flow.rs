@@ -2,7 +2,7 @@
 
 use super::{facts::BookingFacts, limits::Limits};
 use crate::{
-    Arguments, Call, Settings, ToolError, Written,
+    Arguments, Call, Code, Settings, ToolError, Written,
     ledger::{Action, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, Party, Sent, Write},
     profile::Rules,
     sender::Sender,
@@ -77,6 +77,9 @@ impl<F: BookingFacts> Booking<'_, F> {
             // 3. The clinic's rules: the time, then the cap and the question.
             let intent = match self.find_room(&earlier).await {
                 Err(refusal) if refusal.is_about_the_time() => {
+                    if refusal.code == Code::SlotTaken && self.was_overtaken(&earlier, ledger).await {
+                        continue;
+                    }
                     return Err(self.facts.with_alternatives(refusal, &earlier).await);
                 }
                 room => room?,
@@ -85,6 +88,9 @@ impl<F: BookingFacts> Booking<'_, F> {
 
             // 4. What the sender may not hear of is refused last, so that only a real booking can probe for it.
             if existing.is_some() || self.facts.has_unseen_overlap(&earlier).await? {
+                if self.was_overtaken(&earlier, ledger).await {
+                    continue;
+                }
                 return Err(self.facts.taken(&earlier).await);
             }
 
@@ -98,6 +104,15 @@ impl<F: BookingFacts> Booking<'_, F> {
                 };
             }
         }
+    }
+
+    /// Whether another call claimed this time for this patient after the ledger was read. What the agenda then showed as
+    /// taken may be the very booking that is asked for.
+    async fn was_overtaken(&self, earlier: &Earlier, ledger: &Ledger) -> bool {
+        let Some(key) = self.intent.booking_lock().map(|lock| &lock.key) else { return false };
+        let is_new = |claim: &Claim| earlier.under(key).iter().all(|seen| seen.owner != claim.owner);
+        let claims = ledger.recall(std::slice::from_ref(key), self.call).await.unwrap_or_default();
+        claims.iter().any(|claim| is_new(claim) && self.party.is_patient_of(&claim.intent))
     }
 
     fn complete_intent(&mut self) {

@@ -82,7 +82,7 @@ fn what_there_is(catalog: &[CatalogItem]) -> String {
     let rest = if names.len() > MAX_ITEMS { "; e outros" } else { "" };
     names.truncate(MAX_ITEMS);
     if names.is_empty() {
-        return "A clínica não lista nada desse tipo. Pergunte à recepção.".to_owned();
+        return "A clínica não lista nada desse tipo. Encaminhe o paciente à recepção.".to_owned();
     }
     format!("Nenhum nome corresponde a query. A clínica tem: {}{rest}.", names.join("; "))
 }

@@ -9,7 +9,15 @@ use super::{
     text::fold,
 };
 
+/// Enough for a double name, and to tell it from a relative's.
+const WORDS_TO_GREET_BY: usize = 6;
+
 impl Name {
+    /// Only its first words, for a list of thousands in which it serves for a greeting alone.
+    pub fn shortened(&self) -> Option<Self> {
+        Self::parse(&Vec::from_iter(self.without_title().split(' ').take(WORDS_TO_GREET_BY)).join(" ")).ok()
+    }
+
     /// The first name, unless that is an initial, a number, an address or a lone title.
     pub fn greeting(&self) -> Option<&str> {
         let first = self.without_title().split(' ').find(|word| !is_a_particle(word))?.trim_end_matches('.');

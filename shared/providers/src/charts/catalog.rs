@@ -41,7 +41,7 @@ pub(crate) async fn browse(system: &dyn ChartSystem, request: CatalogRequest) ->
             let name = if price.is_some() {
                 "Preço do atendimento"
             } else {
-                "Preço não informado, o que não quer dizer grátis: pergunte à recepção"
+                "Preço não informado, o que não quer dizer grátis: para sabê-lo, encaminhe o paciente à recepção"
             };
             Answer::Catalog {
                 items: vec![CatalogItem { price, ..CatalogItem::named(name) }],

@@ -18,7 +18,8 @@ use super::{
     requests::{ChangeRequest, MoveRequest},
 };
 
-const PLAN_IS_UNKNOWN: &str = "O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.";
+const PLAN_IS_UNKNOWN: &str =
+    "O plano deste agendamento não é conhecido: para que seja conferido, encaminhe o paciente à recepção.";
 const PROCEDURE_CHANGED: &str = "O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).";
 const PLAN_STAYS: &str = "O convênio (planId) não mudou: para trocá-lo, encaminhe o paciente à recepção.";
 const PROCEDURE_STAYS: &str =
@@ -138,6 +139,13 @@ impl<'a> RowChange<'a> {
         Ok(Some(Self { access, party, id, rows, read_at, to, intent }))
     }
 
+    /// The time may have been taken by this very move, which another call made after `rows` were read.
+    async fn moved_meanwhile(&self) -> Option<Appointment> {
+        let rows = self.access.person.rows(self.intent.start).await.ok()?;
+        let has_left_its_time = rows.iter().all(|row| row.id != self.id || holds_slot(row, &self.intent));
+        rows.into_iter().find(|row| has_left_its_time && holds_slot(row, &self.intent)).map(|row| row.appointment)
+    }
+
     fn row(&self) -> Result<&Row, ToolError> {
         self.rows.iter().find(|row| row.id == self.id).ok_or_else(ToolError::appointment_not_found)
     }
@@ -207,7 +215,7 @@ impl Change for RowChange<'_> {
             system.scope().check_time(start).map_err(|refusal| refusal.advising(SEARCH_AGAIN))?;
         }
         let is_free = earlier.reserved.is_empty() && system.is_offered(&self.access.person.chart, to).await?;
-        if is_free { Ok(None) } else { Err(system.taken()) }
+        if is_free { Ok(None) } else { self.moved_meanwhile().await.map(Some).ok_or_else(|| system.taken()) }
     }
 
     async fn taken(&self, _: &Earlier) -> ToolError {

@@ -14,6 +14,7 @@ use super::{Capabilities, CatalogKind, SlotChoice};
 
 const BIRTH_DATE: (&str, &str) =
     ("patientBirthDate", "Nascimento, como DD/MM/AAAA. Distingue parentes com o mesmo telefone.");
+const PLAN: &str = "O planId do convênio. Se omitido, particular.";
 const SEX: (&str, &str) = ("patientSex", "Sexo do paciente no registro civil: F ou M.");
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +91,7 @@ pub(crate) struct MoveRequest {
 }
 
 impl SlotChoice {
-    fn read(arguments: &mut Arguments, can: Capabilities) -> Option<Self> {
+    fn read(arguments: &mut Arguments, can: Capabilities, plan_description: &str) -> Option<Self> {
         let zone = &arguments.settings.zone;
         let address = arguments.declare("slotId", "O slotId do horário escolhido, copiado sem alterar.").required();
         let address = address.read(|text| (can.parse_slot_id)(text, zone));
@@ -104,7 +105,7 @@ impl SlotChoice {
                 .declare("procedureId", "O procedureId de consultar_catalogo. Omita se for uma consulta comum.");
             id.read(parse_integer).map(|id| id.to_string())
         };
-        let plan = plan_id(arguments);
+        let plan = plan_id(arguments, plan_description);
         Some(Self { address: address?, procedure, plan: plan.and_then(Plan::id), names_a_plan: plan.is_some() })
     }
 }
@@ -112,7 +113,7 @@ impl SlotChoice {
 impl BookingRequest {
     pub(crate) fn read(arguments: &mut Arguments, can: Capabilities) -> Option<Self> {
         let phone = patient_phone(arguments, "Telefone do cadastro do paciente, com DDD.");
-        let slot = SlotChoice::read(arguments, can);
+        let slot = SlotChoice::read(arguments, can, PLAN);
         let cpf = arguments.declare("patientDocument", "CPF de quem será atendido.").cpf();
         let born = birth_date(
             arguments,
@@ -142,7 +143,7 @@ impl SearchRequest {
             arguments.declare("specialty", "Nome da especialidade, como cardiologia, ou seu código.").read(parse_text);
         let professional =
             ProfessionalName::read(arguments, "Nome do profissional, ou parte dele. Omita se tanto faz.");
-        let plan = plan_id(arguments);
+        let plan = plan_id(arguments, PLAN);
         let (mut exam, mut visit, mut born, mut sex) = (None, None, None, None);
         if can.has_exams {
             exam = arguments.declare("exam", "Nome ou id do exame, no lugar de specialty.").read(parse_text);
@@ -191,7 +192,7 @@ impl CatalogRequest {
             .read(parse_text);
         let procedure =
             arguments.declare("specialtyId", "Para kind preco: o specialtyId de um horário.").read(parse_text);
-        let (plan, query) = (plan_id(arguments).and_then(Plan::id), query?);
+        let (plan, query) = (plan_id(arguments, PLAN).and_then(Plan::id), query?);
         let (name, of) = match query.kind {
             CatalogSubject::Visits => ("specialty", specialty),
             CatalogSubject::Price => ("specialtyId", procedure),
@@ -249,13 +250,16 @@ impl ChangeRequest {
 
 impl MoveRequest {
     pub(crate) fn read(arguments: &mut Arguments, can: Capabilities) -> Option<Self> {
-        let (appointment, slot) = (ChangeRequest::read(arguments, can), SlotChoice::read(arguments, can));
+        let (appointment, slot) = (
+            ChangeRequest::read(arguments, can),
+            SlotChoice::read(arguments, can, "O planId do convênio, ou particular. Se omitido, não muda."),
+        );
         Some(Self { appointment: appointment?, slot: slot? })
     }
 }
 
-fn plan_id(arguments: &mut Arguments) -> Option<Plan> {
-    arguments.declare("planId", "O planId do convênio, ou particular.").read(|text| match fold(text).as_str() {
+fn plan_id(arguments: &mut Arguments, description: &str) -> Option<Plan> {
+    arguments.declare("planId", description).read(|text| match fold(text).as_str() {
         Plan::SELF_PAY => Ok(Plan::SelfPay),
         id => parse_integer(id).map(Plan::Id).map_err(|_| "deve ser o planId de consultar_catalogo, ou particular"),
     })

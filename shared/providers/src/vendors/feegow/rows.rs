@@ -59,6 +59,8 @@ pub(super) struct BareRow {
     minutes: u16,
     status: u64,
     reference: Option<String>,
+    /// The agenda showed that it no longer takes its time.
+    has_left_its_time: bool,
 }
 
 /// Names only adorn a row, so a catalogue that cannot be read leaves them out.
@@ -83,6 +85,7 @@ impl WireRow {
             unit: self.unidade_id.number(),
             minutes: self.duracao.get().and_then(|minutes| minutes.parse().ok()).unwrap_or(0),
             status: self.status_id.number()?,
+            has_left_its_time: false,
             reference: reference.filter(|reference| !reference.is_empty()).map(str::to_owned),
         })
     }
@@ -114,7 +117,15 @@ impl BareRow {
             let may_be_it = later.professional == self.professional && !later.is_cancelled();
             later.id > self.id && references.map_or(may_be_it, |(mine, theirs)| mine == theirs)
         };
-        self.status == MOVED && patients_rows.iter().any(replaces_it)
+        let has_left = |row: &Self| row.id == self.id && row.has_left_its_time;
+        self.status == MOVED && patients_rows.iter().any(|row| replaces_it(row) || has_left(row))
+    }
+
+    /// Whether it may be the old half of a move whose new row was cancelled, which no row tells.
+    fn is_in_doubt(&self, patients_rows: &[Self]) -> bool {
+        let may_be_its_new_row =
+            |later: &Self| later.id > self.id && later.professional == self.professional && later.is_cancelled();
+        self.status == MOVED && !self.was_replaced(patients_rows) && patients_rows.iter().any(may_be_its_new_row)
     }
 
     pub(super) fn named(&self, names: &Names, patients_rows: &[Self]) -> Row {
@@ -196,7 +207,23 @@ impl Feegow<'_> {
         };
         let windows =
             try_join_all(BTreeSet::from_iter((0..WINDOWS_IN_A_YEAR).chain(later)).into_iter().map(read)).await?;
-        Ok(BTreeMap::from_iter(windows.into_iter().flatten().map(|row| (row.id, row))).into_values().collect())
+        let mut rows =
+            Vec::from_iter(BTreeMap::from_iter(windows.into_iter().flatten().map(|row| (row.id, row))).into_values());
+        let are_in_doubt =
+            Vec::from_iter(rows.iter().map(|row| row.start > self.scope.call.now() && row.is_in_doubt(&rows)));
+        for (row, _) in rows.iter_mut().zip(are_in_doubt).filter(|(_, is_in_doubt)| *is_in_doubt) {
+            row.has_left_its_time = self.has_left_its_time(row).await?;
+        }
+        Ok(rows)
+    }
+
+    /// A row's time is not offered, nor given to another, while the row stands.
+    async fn has_left_its_time(&self, row: &BareRow) -> Result<bool, ToolError> {
+        let Some((professional, procedure)) = row.professional.zip(row.procedure) else { return Ok(false) };
+        let start = self.scope.zone.local(row.start);
+        let others = self.rows_between((start.date(), start.date()), Some(("profissional_id", professional)));
+        let (is_listed, others) = try_join(self.lists_time(professional, procedure, start), others).await?;
+        Ok(is_listed || others.iter().any(|other| other.start == row.start && other.occupies(professional, row.start)))
     }
 
     /// A row shows no name or phone, so each patient is looked up.

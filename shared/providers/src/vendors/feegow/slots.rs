@@ -165,17 +165,12 @@ impl Feegow<'_> {
         let (professionals, (rooms, units)) = (self.professionals().await?, join(self.rooms(), self.units()).await);
         // With no unit to keep to, the rooms only give a slot its unit's name.
         let rooms = if self.settings.unit.is_some() { rooms? } else { rooms.unwrap_or_default() };
-        let (units, text) = (units.unwrap_or_default(), |id: Option<u64>| id.map(|id| id.to_string()));
-        let query = [
-            ("tipo", Some("P".to_owned())),
-            ("procedimento_id", text(Some(visit.id))),
-            ("profissional_id", text(professional)),
-            ("convenio_id", text(plan.map(|plan| insurer_and_plan(plan).0))),
-            ("unidade_id", text(self.settings.unit)),
-            ("data_start", Some(agenda_date(*days.start()))),
-            ("data_end", Some(agenda_date(*days.end()))),
+        let units = units.unwrap_or_default();
+        let filters = [
+            ("profissional_id", professional),
+            ("convenio_id", plan.map(|plan| insurer_and_plan(plan).0)),
+            ("unidade_id", self.settings.unit),
         ];
-        let reply = self.get(SEARCH, ["appoints", "available-schedule"], &query).await?;
         let keep = |time: FreeTime| {
             let unit = rooms.iter().find(|room| room.id == time.room).map(|room| room.unit);
             let is_elsewhere = self.settings.unit.zip(unit).is_some_and(|(wanted, unit)| wanted != unit);
@@ -200,8 +195,40 @@ impl Feegow<'_> {
             };
             take(slot, time);
         };
-        let schedules = reply.as_ref().and_then(content::<Box<RawValue>>);
-        schedules.and_then(|schedules| for_each_time(&schedules, keep)).ok_or_else(|| slots_unreadable(self))
+        self.read_times(visit.id, &filters, days, keep).await?.ok_or_else(|| slots_unreadable(self))
+    }
+
+    pub(super) async fn lists_time(
+        &self,
+        professional: u64,
+        procedure: u64,
+        start: DateTime,
+    ) -> Result<bool, ToolError> {
+        let (filters, mut is_listed) = ([("profissional_id", Some(professional))], false);
+        let look = |time: FreeTime| is_listed |= (time.professional, time.start) == (professional, start);
+        self.read_times(procedure, &filters, start.date()..=start.date(), look)
+            .await?
+            .ok_or_else(|| SEARCH.unreadable())?;
+        Ok(is_listed)
+    }
+
+    /// `None` for a shape that we do not know.
+    async fn read_times(
+        &self,
+        procedure: u64,
+        filters: &[(&str, Option<u64>)],
+        days: RangeInclusive<Date>,
+        visit: impl FnMut(FreeTime),
+    ) -> Result<Option<()>, ToolError> {
+        let mut query = vec![
+            ("tipo", Some("P".to_owned())),
+            ("procedimento_id", Some(procedure.to_string())),
+            ("data_start", Some(agenda_date(*days.start()))),
+            ("data_end", Some(agenda_date(*days.end()))),
+        ];
+        query.extend(filters.iter().map(|(name, id)| (*name, id.map(|id| id.to_string()))));
+        let reply = self.get(SEARCH, ["appoints", "available-schedule"], &query).await?;
+        Ok(reply.as_ref().and_then(content::<Box<RawValue>>).and_then(|schedules| for_each_time(&schedules, visit)))
     }
 }
 

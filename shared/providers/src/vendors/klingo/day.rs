@@ -56,7 +56,7 @@ impl WireAttendance {
         };
         Some(Attendance {
             appointment,
-            name: self.nome.get().and_then(|name| Name::parse(name).ok()),
+            name: self.nome.get().and_then(|name| Name::parse(name).ok()?.shortened()),
             clash: None,
             phone: [&self.celular, &self.telefone].into_iter().find_map(|phone| Phone::parse_stored(phone.get()?)),
             confirmed: fold(self.status_confirmacao.get().unwrap_or_default()).starts_with("confirmad"),

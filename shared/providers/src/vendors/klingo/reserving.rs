@@ -50,7 +50,7 @@ impl Hold {
             Vec::from_iter([&lone, &procedimento, &profissional].into_iter().filter_map(NumberOrText::get)).join("\n");
         match text.char_indices().nth(MAX_INSTRUCTIONS_CHARACTERS) {
             // Half of a preparation is worse than none, so the patient hears that there is more.
-            Some((end, _)) => Some(format!("{}… Peça à recepção o restante das instruções.", &text[..end])),
+            Some((end, _)) => Some(format!("{}… O restante das instruções está com a recepção.", &text[..end])),
             None => Some(text).filter(|text| !text.is_empty()),
         }
     }
