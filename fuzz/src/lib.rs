@@ -120,7 +120,8 @@ impl Clinic {
         let settings = [settings, &[("CLINIC_PROFILE", profile.map_or("", |_| "set"))], USUAL].concat();
         let offer = Offer::read(&|name| Some(settings.iter().find(|(known, _)| *known == name)?.1.to_owned())).unwrap();
         let canned = Arc::new(Canned { replies: Mutex::new(replies), after_the_last, exchanges: Mutex::default() });
-        let token = Secret::new("token", SecretString::from("fuzz"));
+        let key_file = settings.iter().find(|(name, _)| *name == "GOOGLE_SERVICE_ACCOUNT");
+        let token = Secret::new("token", SecretString::from(key_file.map_or("fuzz", |(_, text)| text)));
         let ledger = Ledger::in_memory(offer.settings.settle);
         let tools = Tools::new(offer, canned.clone(), token, ledger).with_profile(profile.map(SecretString::from));
         let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
