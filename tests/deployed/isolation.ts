@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 
-import type { Clinic } from "./support/clinic.ts";
+import { Clinic } from "./support/clinic.ts";
 import { clinicall, klingo, practice, welcoming, zpro } from "./support/clinics.ts";
 import { pingStatus } from "./support/mcp.ts";
 import { env, lambda } from "./support/ministack.ts";
@@ -10,7 +10,7 @@ import { root, run, scratch } from "./support/processes.ts";
 
 const READER = ["provider-token", "ledger-key", "get"];
 const WRITER = [...READER, "put"];
-/** What each function may do at its own clinic, besides reading the profile. */
+/** What each function may do at its own clinic, besides reading the profile and filing items for reception. */
 const GRANTED: Record<string, string[]> = {
   router: ["mcp-token", "invoke"],
   consultar: READER,
@@ -22,10 +22,23 @@ const GRANTED: Record<string, string[]> = {
   cancelar: WRITER,
   confirmar: WRITER,
   remarcar: WRITER,
+  encaminhar: ["ledger-key", "list items"],
+  // With reminders off, as here, it has no use for the provider's token.
+  recepcao: ["ledger-key", "get", "put", "scan", "staff-token", "list items"],
 };
 
+const received = await Clinic.live("sorriso-sul", "zpro", { Reception: "on" });
+const PAIRS = [
+  [zpro, klingo],
+  [klingo, zpro],
+  [practice, welcoming],
+  [welcoming, practice],
+  [clinicall, received],
+  [received, practice],
+] as const;
+
 describe("two clinics side by side", () => {
-  for (const [own, other] of [[zpro, klingo], [klingo, zpro], [practice, welcoming], [welcoming, practice], [clinicall, practice]] as const) {
+  for (const [own, other] of PAIRS) {
     it(`${own.id}'s token fails at ${other.id}`, async () => {
       assert.equal(await pingStatus(own.url, own.token), 200);
       assert.equal(await pingStatus(other.url, own.token), 401);
@@ -35,7 +48,8 @@ describe("two clinics side by side", () => {
       for (const [name, { Role }] of Object.entries(await own.functions())) {
         const probe = await deployProbe(`probe-${own.id}-${name}`, Role);
         const profile = own === practice && name !== "router" ? ["profile"] : [];
-        assert.deepEqual(await allowed(probe, own), [...(GRANTED[name] ?? []), ...profile], name);
+        const items = own === received && name !== "router" ? ["file an item"] : [];
+        assert.deepEqual((await allowed(probe, own)).sort(), [...(GRANTED[name] ?? []), ...profile, ...items].sort(), name);
         assert.deepEqual(await allowed(probe, other), [], name);
         await lambda.deleteFunction({ FunctionName: probe });
       }
@@ -56,6 +70,7 @@ async function allowed(probe: string, clinic: Clinic): Promise<string[]> {
   const secret = (name: string) => ["secretsmanager", "get_secret_value", { SecretId: `agenda/${clinic.id}/${name}` }];
   const invoke = (name: string) => ["lambda", "invoke", { FunctionName: `${clinic.stack}-${name}`, InvocationType: "DryRun" }];
   const [TableName, Key] = [`${clinic.stack}-ledger`, { id: { S: "probe" } }];
+  const [reception, shelf] = [{ TableName: `${clinic.stack}-reception` }, { S: "probe" }];
   const calls = {
     "mcp-token": secret("mcp-token"),
     "provider-token": secret("provider-token"),
@@ -64,6 +79,8 @@ async function allowed(probe: string, clinic: Clinic): Promise<string[]> {
     // The condition fails after the permission has been checked, so the ledger stays as it is.
     put: ["dynamodb", "put_item", { TableName, Item: Key, ConditionExpression: "attribute_exists(id)" }],
     scan: ["dynamodb", "scan", { TableName }],
+    "file an item": ["dynamodb", "put_item", { ...reception, Item: { ...Key, shelf }, ConditionExpression: "attribute_exists(id)" }],
+    "list items": ["dynamodb", "query", { ...reception, KeyConditionExpression: "shelf = :it", ExpressionAttributeValues: { ":it": shelf } }],
     invoke: invoke("consultar"),
     "invoke lembretes": invoke("lembretes"),
     "staff-token": secret("staff-token"),
