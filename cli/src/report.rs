@@ -47,7 +47,11 @@ impl Report {
     /// Returns the profile's text, if the clinic has one and it is right.
     pub(crate) fn profile(&mut self, read: Result<Option<String>>) -> Option<String> {
         let text = read.as_ref().ok().cloned().flatten();
-        let none = || Verdict::skip("there is none, so nothing limits what a sender books; see docs/profile.md");
+        let none = || {
+            Verdict::skip(
+                "there is none, so the default cap and question hold, with no notice or horizon; see docs/profile.md",
+            )
+        };
         self.line("profile", read.map(|text| text.map_or_else(none, |_| Verdict::ok("valid"))));
         text
     }

@@ -141,8 +141,8 @@ impl ToolError {
     pub fn appointment_not_found() -> Self {
         Self::unchanged(
             Code::NotFound,
-            "Este paciente não tem um agendamento ativo com esse appointmentId. Use consultar_agendamentos para ver os \
-             agendamentos dele.",
+            "Nenhum agendamento ativo de quem conversa tem esse appointmentId. Veja-os com consultar_agendamentos; se o \
+             paciente diz que tem outro, encaminhe-o à recepção.",
         )
     }
 }

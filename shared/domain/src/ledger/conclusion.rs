@@ -46,7 +46,7 @@ impl Conclusion {
             }
             Self::Stopped { obstacle: Obstacle::Unknown, earlier } => Err(earlier.outcome_unknown()),
             Self::Stopped { obstacle: Obstacle::Unchecked(failure), earlier } => {
-                let message = "Esse horário foi agendado antes, mas não foi possível conferir agora se o agendamento \
+                let message = "Esse horário foi agendado antes para este paciente, mas não foi possível conferir agora se ele \
                     continua valendo. Não o confirme e não agende outro horário: repita a mesma chamada em instantes, ou \
                     encaminhe o paciente à recepção.";
                 Err(ToolError { reference: Some(earlier.owner.clone()), ..ToolError::unchanged(failure.code, message) })

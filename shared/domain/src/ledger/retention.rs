@@ -85,3 +85,40 @@ fn copy_for(lock: &Lock, claim: &Claim, settle: SignedDuration) -> Claim {
     }
     copy
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+
+    use super::*;
+    use crate::{
+        ledger::{Keys, Party, Patient},
+        sender::Sender,
+        values::{Name, Phone},
+    };
+
+    #[test]
+    fn a_full_senders_record_with_the_longest_texts_fits_dynamodb() {
+        let (keys, text) = (Keys::new(&"chave".into()), |length| Some("🦷".repeat(length)));
+        let name =
+            Name::parse(&Vec::from_iter((b'a'..=b'z').map(|letter| format!("{}nésia", letter as char))).join(" "));
+        let patient = Patient { name: name.ok(), phone: Phone::parse("31975310246").ok(), ..Patient::default() };
+        let lock = |kind| Lock::new(kind, keys.digest(&["record"]));
+        let mut intent =
+            Party::new(&keys, patient, &Sender::default()).makes(Action::Book, vec![lock(Kind::Agenda); 51]);
+        (intent.instructions, intent.service, intent.professional_id) = (text(1_000), text(100), text(100));
+        let appointment = Appointment {
+            instructions: text(1_000),
+            professional: text(100),
+            service: text(100),
+            ..Appointment::default()
+        };
+        let (claim, mut claims) =
+            (Claim::new(intent, State::Done(Box::new(appointment)), Timestamp::UNIX_EPOCH), Vec::new());
+        for _ in 0..=MOST_CLAIMS_OF_A_SENDER {
+            add(&lock(Kind::Sender), &claim, &mut claims, SignedDuration::ZERO);
+            assert!(serde_json::to_vec(&claims).unwrap().len() < 400_000, "{} claims", claims.len());
+        }
+        assert_eq!(claims.len(), MOST_CLAIMS_OF_A_SENDER);
+    }
+}

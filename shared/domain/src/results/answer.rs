@@ -63,7 +63,7 @@ impl Written {
         }
         let mut message = format!("{}{when}.", what_happened(self.action, self.duplicate));
         if self.action == Action::Hold {
-            message += " Ainda não é um agendamento: a reserva expira em dez minutos. Peça à recepção que o conclua.";
+            message += " Ainda não é um agendamento: a reserva expira em dez minutos. Encaminhe o paciente à recepção, que o conclui.";
         }
         [&[message], &self.remarks[..]].concat().join(" ")
     }

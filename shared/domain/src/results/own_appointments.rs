@@ -76,7 +76,9 @@ impl OwnAppointments {
         ];
         let mut sentences = Vec::from_iter(sentences.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text));
         if sentences.is_empty() {
-            sentences.push("Nenhum agendamento futuro foi encontrado para este paciente.");
+            sentences.push(
+                "Nenhum agendamento futuro foi encontrado. Se o paciente diz que tem um, encaminhe-o à recepção.",
+            );
         }
         sentences.extend(self.remark);
         sentences.join(" ")

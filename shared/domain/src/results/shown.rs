@@ -126,7 +126,7 @@ impl Answer {
                 slots: show_slots(slots, zone),
                 has_more: *has_more,
                 message: match horizon {
-                    _ if !slots.is_empty() => "Horários livres neste momento. Nenhum está reservado: copie para agendar os campos do escolhido.".to_owned(),
+                    _ if !slots.is_empty() => "Horários livres neste momento. Nenhum está reservado: copie os campos do escolhido para agendar ou remarcar.".to_owned(),
                     Some(last_day) => format!("Não há horários livres nesse período, e a clínica só agenda até {}.", last_day.strftime("%d/%m/%Y")),
                     None => "Não há horários livres nesse período. Tente outras datas ou outro turno.".to_owned(),
                 },

@@ -6,6 +6,9 @@ use super::{
 };
 
 pub(super) const MAX_CHARACTERS: usize = 200;
+const RELATIVES: [&str; 14] = [
+    "mae", "pai", "avo", "tia", "tio", "irma", "irmao", "filha", "filho", "neta", "neto", "esposa", "esposo", "marido",
+];
 const TITLES: [&str; 16] = [
     "sr",
     "sra",
@@ -113,8 +116,15 @@ fn clean(text: &str) -> String {
     Vec::from_iter(visible.split_whitespace()).join(" ")
 }
 
-/// `MELO, RITA` is Rita Melo, but `Ivo Reis, Filho` is in order.
+/// `MELO, RITA` is Rita Melo, but `Ivo Reis, Filho` is in order, and `Rita Melo, mãe do João` ends with a remark.
 fn first_name_first(text: &str) -> String {
+    let is_a_remark = |after: &str| {
+        let folded = fold(after);
+        let mut words = folded.split_whitespace();
+        words.next().is_some_and(|word| RELATIVES.contains(&word))
+            && words.next().is_some_and(|word| ["de", "do", "da"].contains(&word))
+    };
+    let text = text.split_once(',').filter(|(_, after)| is_a_remark(after)).map_or(text, |(name, _)| name);
     let goes_first = |after: &str| {
         let Spelling(words) = Spelling::of(after);
         let is_suffix = matches!(&words[..], [only] if SUFFIXES.contains(&only.sound()));

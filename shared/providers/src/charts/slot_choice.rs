@@ -9,7 +9,7 @@ pub(crate) struct SlotChoice {
     pub procedure: Option<String>,
     pub plan: Option<u64>,
     /// Whether the call gave a `planId`, which for `particular` may be no plan.
-    pub(super) names_a_plan: bool,
+    pub names_a_plan: bool,
 }
 
 impl SlotChoice {

@@ -1,8 +1,8 @@
 use agenda_domain::{Answer, Settings, Tool, ToolDefinition, ToolEffect, ToolError, results};
 use serde_json::Value;
 
-use super::{Run, System, ToolFile, definition, parse};
-use crate::{calendar, charts, provider::Kind};
+use super::{Run, System, ToolFile, calendar_arguments, chart_arguments, definition, parse};
+use crate::{charts, provider::Kind};
 
 const TOOL: Tool = Tool::new("cancelar", ToolEffect::Changes, results::write);
 pub(super) const FILE: ToolFile =
@@ -13,22 +13,20 @@ const DESCRIPTION: &str = "Cancela um agendamento de quem conversa, depois que o
 
 fn define(kind: Kind, settings: &Settings) -> Option<ToolDefinition> {
     kind.has_self_service(settings).then(|| match kind {
-        Kind::Calendar { can, .. } => definition(TOOL, DESCRIPTION, calendar::requests::ChangeRequest::read, can),
-        Kind::Charts(can) => definition(TOOL, DESCRIPTION, charts::requests::ChangeRequest::read, can),
+        Kind::Calendar { can, .. } => definition(TOOL, DESCRIPTION, calendar_arguments::own_appointment, can),
+        Kind::Charts(can) => definition(TOOL, DESCRIPTION, chart_arguments::own_appointment, can),
     })
 }
 
 async fn run(system: System<'_>, given: Value) -> Result<Answer, ToolError> {
     match system {
         System::Calendar(clinic) => {
-            clinic
-                .cancel(parse(clinic.scope, calendar::requests::ChangeRequest::read, clinic.capabilities, given)?)
-                .await
+            clinic.cancel(parse(clinic.scope, calendar_arguments::own_appointment, clinic.capabilities, given)?).await
         }
         System::Charts(system) => {
             charts::cancel(
                 system,
-                parse(system.scope(), charts::requests::ChangeRequest::read, system.capabilities(), given)?,
+                parse(system.scope(), chart_arguments::own_appointment, system.capabilities(), given)?,
             )
             .await
         }

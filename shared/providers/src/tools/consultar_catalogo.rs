@@ -4,12 +4,16 @@ use agenda_domain::{
     practice::Practice,
     profile::Fact,
     results,
+    values::parse_text,
 };
 use serde_json::Value;
 
-use super::{Run, System, ToolFile, definition, parse};
+use super::{Run, System, ToolFile, chart_arguments, definition, parse};
 use crate::{
-    charts::{self, requests::CatalogRequest},
+    charts::{
+        self, CatalogKind,
+        requests::{CatalogRequest, CatalogSubject, Plan},
+    },
     provider::Kind,
 };
 
@@ -30,22 +34,52 @@ fn define(kind: Kind, settings: &Settings) -> Option<ToolDefinition> {
     match kind {
         // The router does not read the profile, so with one set, all that it may bring is offered.
         Kind::Calendar { .. } => {
-            settings.profile.is_some().then(|| definition(TOOL, &described(ON_A_CALENDAR), read_on_a_calendar, ()))
+            settings.profile.is_some().then(|| definition(TOOL, &described(ON_A_CALENDAR), on_a_calendar, ()))
         }
         Kind::Charts(can) if can.only_holds => None,
         Kind::Charts(can) => {
             let lists = if can.has_visits { WITH_VISITS } else { WITH_PROCEDURES };
-            Some(definition(TOOL, &described(lists), CatalogRequest::read, can))
+            Some(definition(TOOL, &described(lists), on_charts, can))
         }
     }
 }
 
 type Items = fn(&Practice) -> Vec<CatalogItem>;
 
-fn read_on_a_calendar(arguments: &mut Arguments, (): ()) -> Option<CatalogQuery<Items>> {
+fn on_a_calendar(arguments: &mut Arguments, (): ()) -> Option<CatalogQuery<Items>> {
     let kinds: [(_, Items); 2] =
         [("profissionais", Practice::professional_items), ("servicos", Practice::service_items)];
     CatalogQuery::read(arguments, &kinds)
+}
+
+fn on_charts(arguments: &mut Arguments, can: charts::Capabilities) -> Option<CatalogRequest> {
+    let kinds = [
+        ("especialidades", CatalogSubject::List(CatalogKind::Specialties), true),
+        ("exames", CatalogSubject::List(CatalogKind::Exams), can.has_exams),
+        ("convenios", CatalogSubject::List(CatalogKind::Plans), true),
+        ("profissionais", CatalogSubject::List(CatalogKind::Professionals), true),
+        ("procedimentos", CatalogSubject::List(CatalogKind::Procedures), !can.has_visits),
+        ("consultas", CatalogSubject::Visits, can.has_visits),
+        ("preco", CatalogSubject::Price, can.has_visits),
+    ];
+    let kinds = Vec::from_iter(kinds.into_iter().filter_map(|(word, kind, has)| has.then_some((word, kind))));
+    let query = CatalogQuery::read(arguments, &kinds);
+    if !can.has_visits {
+        return Some(CatalogRequest { query: query?, of: String::new(), plan: None });
+    }
+    let specialty =
+        arguments.declare("specialty", "Para kind consultas: o nome ou o código da especialidade.").read(parse_text);
+    let procedure = arguments.declare("specialtyId", "Para kind preco: o specialtyId de um horário.").read(parse_text);
+    let (plan, query) = (chart_arguments::plan_id(arguments, chart_arguments::PLAN).and_then(Plan::id), query?);
+    let (name, of) = match query.kind {
+        CatalogSubject::Visits => ("specialty", specialty),
+        CatalogSubject::Price => ("specialtyId", procedure),
+        CatalogSubject::List(_) => return Some(CatalogRequest { query, of: String::new(), plan }),
+    };
+    if of.is_none() {
+        arguments.refuse(name, "é obrigatório para esse kind");
+    }
+    Some(CatalogRequest { query, of: of?, plan })
 }
 
 async fn run(system: System<'_>, given: Value) -> Result<Answer, ToolError> {
@@ -53,11 +87,11 @@ async fn run(system: System<'_>, given: Value) -> Result<Answer, ToolError> {
     match (parse(scope, |arguments, ()| Some(facts_query(arguments)), (), given.clone())?, system) {
         (Some(query), _) => Ok(facts(system, &query)),
         (None, System::Calendar(clinic)) => {
-            let query = parse(scope, read_on_a_calendar, (), given)?;
+            let query = parse(scope, on_a_calendar, (), given)?;
             Ok(query.answer(&(query.kind)(clinic.practice)))
         }
         (None, System::Charts(system)) => {
-            charts::browse(system, parse(scope, CatalogRequest::read, system.capabilities(), given)?).await
+            charts::browse(system, parse(scope, on_charts, system.capabilities(), given)?).await
         }
     }
 }

@@ -5,7 +5,9 @@
 
 mod agendar;
 mod cadastrar;
+mod calendar_arguments;
 mod cancelar;
+mod chart_arguments;
 mod confirmar;
 mod consultar_agendamentos;
 mod consultar_catalogo;
