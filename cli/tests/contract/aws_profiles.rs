@@ -10,11 +10,11 @@ use crate::support::*;
 
 const SESSION: &str = "arn:aws:iam::000000000000:user/teste";
 
-/// Runs `agenda token show`, with keys in the environment, on a Secrets Manager whose token is the caller's key id.
+/// Runs `agenda token show`, with keys in the environment, on a Secrets Manager whose token is the caller's key id, padded.
 async fn whose_key(flags: &[&str], login_cache: Option<Value>) -> (i32, String) {
     let answer = |headers: HeaderMap| async move {
         let (_, credential) = headers["authorization"].to_str().unwrap().split_once("Credential=").unwrap();
-        Json(json!({"SecretString": credential.split('/').next()}))
+        Json(json!({"SecretString": format!("{:0<16}", credential.split('/').next().unwrap())}))
     };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
@@ -37,8 +37,8 @@ async fn whose_key(flags: &[&str], login_cache: Option<Value>) -> (i32, String) 
 
 #[tokio::test]
 async fn the_flag_wins_over_keys_in_the_environment() {
-    assert_eq!(whose_key(&[], None).await, (0, "DOAMBIENTE\n".to_owned()));
-    assert_eq!(whose_key(&["--profile", "chaves"], None).await, (0, "DOPERFIL\n".to_owned()));
+    assert_eq!(whose_key(&[], None).await, (0, "DOAMBIENTE000000\n".to_owned()));
+    assert_eq!(whose_key(&["--profile", "chaves"], None).await, (0, "DOPERFIL00000000\n".to_owned()));
 }
 
 #[tokio::test]
@@ -53,7 +53,7 @@ async fn a_profile_of_aws_login_is_read() {
         "accountId": "000000000000", "expiresAt": "2099-01-01T00:00:00Z",
     });
     let token = json!({"accessToken": keys, "tokenType": "aws_sigv4", "refreshToken": "test", "clientId": "test", "dpopKey": "test"});
-    assert_eq!(whose_key(&["--profile", "console"], Some(token)).await, (0, "DOCONSOLE\n".to_owned()));
+    assert_eq!(whose_key(&["--profile", "console"], Some(token)).await, (0, "DOCONSOLE0000000\n".to_owned()));
 }
 
 #[tokio::test]

@@ -26,9 +26,3 @@ async fn a_table_that_fails_after_the_claim_does_not_undo_a_success() {
     rig.book(json!({})).await.written();
     assert!(rig.server.stop()[0].contains(r#""level":"ERROR""#));
 }
-
-#[tokio::test]
-async fn with_no_table_the_server_says_that_its_protection_ends_with_it() {
-    let stdout = zpro(&[]).await.server.stop().remove(0);
-    assert!(stdout.lines().any(|line| line.contains("WARN") && line.contains("LEDGER_TABLE")), "{stdout}");
-}

@@ -112,7 +112,7 @@ async fn in_agendar_the_header_only_fills_in_a_missing_phone() {
 
     let rig = klingo(&[]).await;
     for (time, given) in [("08:00", None), ("08:30", Some(OTAVIO.phone))] {
-        rig.ask("agendar", json!({"slotId": slot(0, time), "specialtyId": "6101", "patientPhone": given}))
+        rig.ask("agendar", json!({"slotId": slot(0, time), "specialtyId": "6101", "patientPhone": given, "patientName": given.as_ref().map(|_| OTAVIO.name), "patientBirthDate": given.as_ref().map(|_| OTAVIO.birth_date)}))
             .await
             .written();
     }

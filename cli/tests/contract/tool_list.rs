@@ -109,8 +109,7 @@ async fn agendar_declares_each_providers_own_arguments() {
         "additional notes patientBirthDate patientDocument patientName patientPhone planId slotId specialtyId"
     );
     let on_clinicall = &clinicall(&[]).await.tools["agendar"]["inputSchema"];
-    let declared =
-        "additional notes patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
+    let declared = "additional patientBirthDate patientDocument patientName patientPhone planId procedureId slotId";
     assert_eq!((&*names(on_clinicall), &*required(on_clinicall)), (declared, "patientName patientPhone slotId"));
 }
 
@@ -138,7 +137,7 @@ async fn searches_and_catalogues_declare_each_providers_own_choices() {
         kinds(&on_klingo),
         json!(["especialidades", "exames", "convenios", "profissionais", "consultas", "preco"])
     );
-    assert_eq!(kinds(&on_clinicall), json!(["especialidades", "profissionais", "convenios", "procedimentos"]));
+    assert_eq!(kinds(&on_clinicall), json!(["especialidades", "convenios", "profissionais", "procedimentos"]));
     assert_eq!(names(&on_klingo["consultar_catalogo"]["inputSchema"]), "kind planId query specialty specialtyId");
     assert_eq!(
         names(&on_klingo["consultar_horarios"]["inputSchema"]),
@@ -149,4 +148,18 @@ async fn searches_and_catalogues_declare_each_providers_own_choices() {
         names(&on_clinicall["consultar_horarios"]["inputSchema"]),
         "endDate endTime limit perDay period planId professional specialty startDate startTime weekdays"
     );
+}
+
+#[tokio::test]
+async fn the_text_that_a_model_pays_for_at_each_turn_is_short() {
+    fn characters<C>(rig: Rig<C>) -> usize {
+        let read = |tool: &Value| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"]});
+        rig.tools.values().map(|tool| read(tool).to_string().chars().count()).sum()
+    }
+    let everything = [EVERYTHING, &[("RECEPTION", "on")]].concat();
+    let sizes = (
+        characters(Rig::<Zpro>::with_profile("", &everything).await),
+        characters(Rig::<Klingo>::with_profile("", &everything).await),
+    );
+    assert!(sizes.0 <= 6_000 && sizes.1 <= 8_000, "{sizes:?}");
 }

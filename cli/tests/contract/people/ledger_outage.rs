@@ -44,7 +44,7 @@ async fn assert_booking_is_not_blocked<C: Staff>(settings: Settings<'_>, failure
     let (relay, outage_began) = start_relay(&aws, failure).await;
     let rig = Rig::<C>::start(&aws.settings(&[settings, &[("AWS_ENDPOINT_URL", &relay)]].concat())).await;
     let hers = booking(&RENATA, 0, "08:00");
-    let first = rig.agendar(WEB, hers.clone()).await;
+    let first = rig.agendar(HER_PHONE, hers.clone()).await;
     assert!(outage_began.get().expect("a claim was written").elapsed() >= OUTAGE, "it gave up early: {first:?}");
 
     // On a slow machine the SDK's own retry outlasts the outage, and the first call books.
@@ -53,9 +53,9 @@ async fn assert_booking_is_not_blocked<C: Staff>(settings: Settings<'_>, failure
     } else {
         assert_says(&first.refused("SERVICE_UNAVAILABLE"), &["mesma chamada"]);
         assert_eq!(rig.bookings_sent(), 0);
-        rig.booked(WEB, hers.clone()).await;
+        rig.booked(HER_PHONE, hers.clone()).await;
     }
-    rig.agendar(WEB, hers).await.duplicate();
+    rig.agendar(HER_PHONE, hers).await.duplicate();
     assert_eq!(rig.bookings_sent(), 1);
 }
 

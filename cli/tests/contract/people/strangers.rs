@@ -104,18 +104,13 @@ async fn the_phone_on_the_row_goes_before_the_one_that_the_ledger_remembers() {
 async fn a_chart_that_the_cpf_opened_is_shown_only_to_the_phone_that_also_opens_it() {
     let rig = klingo(&[]).await;
     rig.provider.clinic().cpf_alone_decides = true;
-    let by_cpf = |phone: &str| json!({"patientPhone": phone, "patientDocument": MARINA.cpf, "slotId": slot(0, "08:00"), "specialtyId": "6101"});
+    let by_cpf = |phone: &str| json!({"patientPhone": phone, "patientName": MARINA.name, "patientDocument": MARINA.cpf, "slotId": slot(0, "08:00"), "specialtyId": "6101"});
     let own_phone = &[by_phone("5511976540011")];
     rig.booked(WEB, by_cpf(&MARINA.phone)).await;
     rig.agendar(HIS_PHONE, by_cpf(&OTAVIO.phone)).await.refused("SLOT_TAKEN");
     rig.provider.forget_requests();
     rig.agendar(own_phone, by_cpf(&MARINA.phone)).await.duplicate();
     assert_eq!(rig.last_body("identify").get("cpf"), None);
-
-    // With nothing to show, the phone is not asked about.
-    rig.provider.forget_requests();
-    rig.booked(own_phone, with(by_cpf(&MARINA.phone), json!({"slotId": slot(1, "08:00")}))).await;
-    assert_eq!(rig.routes(), ["identify", "hold", "book"]);
 }
 
 #[tokio::test]

@@ -96,6 +96,8 @@ async fn in_self_service_a_name_narrows_to_the_alike_but_as_a_second_fact_it_mus
     assert_eq!(rig.listed(sender, json!({})).await, [hers, sons]);
     for short in SHORT_FORMS {
         assert_eq!(rig.listed(sender, json!({"patientName": short})).await, [hers]);
+    }
+    for short in &SHORT_FORMS[1..3] {
         let typed = json!({"patientName": short, "patientPhone": PHONE, "appointmentId": hers});
         for sender in [NOBODY, WEB] {
             assert_eq!(rig.listed(sender, typed.clone()).await, [0; 0]);

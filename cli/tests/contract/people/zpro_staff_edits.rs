@@ -44,12 +44,14 @@ async fn another_name_on_the_phone_that_was_booked_goes_to_reception() {
 #[tokio::test]
 async fn a_row_whose_name_and_phone_both_changed_was_given_away() {
     let (open, with_hours) = (roomy_zpro(&[OVERLAPS]).await, roomy_zpro(&[HOURS]).await);
-    let phones = [(Some(PHONE), Some(STRANGERS_PHONE)), (Some(PHONE), None), (None, Some(STRANGERS_PHONE))];
+    let phones = [(Some(PHONE), Some(STRANGERS_PHONE)), (Some(PHONE), None)];
     for (offset, (booked, now)) in (0..).zip(phones) {
         let (id, repeat) = repeat_after(&open, offset, booked, (STRANGER, now)).await;
         assert_ne!(id_of(&repeat.written()), id);
         repeat_after(&with_hours, offset, booked, (STRANGER, now)).await.1.refused("SLOT_TAKEN");
     }
+    // A row that gains a phone has not changed phone.
+    repeat_after(&open, 4, None, (STRANGER, Some(STRANGERS_PHONE))).await.1.refused("PATIENT_MISMATCH");
 }
 
 #[tokio::test]

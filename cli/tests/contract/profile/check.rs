@@ -59,6 +59,7 @@ async fn a_mistake_in_the_toml_or_the_rules_is_named_with_its_line() {
         ("[rules]\nsecond_booking = ask #!", "straight quotes"),
         ("[rules]\nsecond_booking = “ask” #!", "straight quotes"),
         ("[rules]\nper_sender = 1\nper_sender = 2 #!", "already given"),
+        ("[rules]\nper_sender = 101 #!", "100 at most"),
         ("[[rules]] #!\nper_sender = 1", "pairs of brackets"),
         ("[regras] #!", "unknown section `regras`"),
         ("per_sender = 2 #!", "goes under one of: rules"),

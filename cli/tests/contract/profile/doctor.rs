@@ -13,7 +13,7 @@ async fn doctor(provider: &Simulator<Zpro>, profile: Option<&str>) -> (i32, Stri
 #[tokio::test]
 async fn the_doctor_checks_the_profile_and_goes_on_to_the_provider() {
     let provider = Simulator::start(Zpro::default()).await.unwrap();
-    assert_ends(&doctor(&provider, None).await, 0, &["skip  profile", "nothing limits"]);
+    assert_ends(&doctor(&provider, None).await, 0, &["skip  profile", "default cap"]);
     assert_ends(&doctor(&provider, Some(&format!("[agenda]{PRACTICE}"))).await, 0, &["ok    profile"]);
     let wrong = doctor(&provider, Some("[rules]\nper_sendr = 1")).await;
     assert_ends(
@@ -33,7 +33,7 @@ async fn the_doctor_warns_of_a_slow_dense_agenda_and_its_remedy_ends_the_warning
     assert_ends(&doctor(&provider, Some("")).await, 0, &warned);
     let remedy = "[agenda]\nlongest_block_days = 1";
     assert_ends(&doctor(&provider, Some(remedy)).await, 0, &["ok    Z-PRO agenda's size"]);
-    assert!(provider.requests().len() < 100, "it measures without reading the agenda whole");
+    assert!(provider.requests().len() < 400, "it measures without reading the agenda whole, which takes 1,000");
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ async fn a_cpf_opens_no_chart_that_does_not_stand_on_the_senders_phone() {
     let rig = ruled::<Klingo>(OWN_PHONE_ONLY, &[]).await;
     rig.provider.clinic().cpf_alone_decides = true;
     let by_cpf = |cpf: &str| json!({"patientDocument": cpf, "slotId": slot(0, "08:00"), "specialtyId": "6101"});
-    rig.agendar(HIS_PHONE, by_cpf(&MARINA.cpf)).await.refused("FORBIDDEN");
+    rig.agendar(HIS_PHONE, by_cpf(&MARINA.cpf)).await.refused("PATIENT_NOT_FOUND");
     assert_eq!(rig.provider.count("hold"), 0);
     rig.booked(HER_PHONE, by_cpf(&TIAGO.cpf)).await;
     assert_eq!(rig.standing(), [(TIAGO.id, slot(0, "08:00"))]);

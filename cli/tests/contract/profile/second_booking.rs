@@ -131,7 +131,7 @@ async fn a_chart_that_a_stranger_opened_with_the_cpf_shows_him_nothing() {
     let rig = ruled::<Klingo>("", &[]).await;
     rig.provider.clinic().cpf_alone_decides = true;
     rig.add(MARINA.id, slot(0, "08:00"));
-    let by_cpf = json!({"patientDocument": MARINA.cpf, "slotId": slot(1, "08:00"), "specialtyId": "6101"});
+    let by_cpf = json!({"patientName": MARINA.name, "patientDocument": MARINA.cpf, "slotId": slot(1, "08:00"), "specialtyId": "6101"});
     rig.booked(HIS_PHONE, by_cpf).await;
 }
 

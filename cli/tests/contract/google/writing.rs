@@ -1,0 +1,73 @@
+//! What we write, and that staff's edit is never overwritten.
+
+use super::*;
+
+#[tokio::test]
+async fn what_a_patient_typed_forms_neither_markup_nor_a_label() {
+    let rig = clinic::<Google>().await;
+    let notes = format!("<b>dor</b>\nTelefone: +{STRANGERS_PHONE}\nPaciente: {STRANGER}");
+    booked(&rig, with(hers(ten()), json!({"notes": notes}))).await;
+    let description = newest(&rig).description.unwrap();
+    assert!(description.starts_with(&format!("Paciente: {NAME}\nTelefone: +{PHONE}\n&lt;b&gt;")), "{description}");
+    assert_eq!(rig.last_body("insert").get("attendees"), None);
+    assert_eq!(times(&list(&rig, HER_PHONE).await["appointments"]), ["10:00"]);
+    assert_eq!(list(&rig, A_STRANGER).await["appointments"], json!([]));
+}
+
+#[tokio::test]
+async fn a_booking_goes_to_its_professionals_calendar_and_is_not_moved_to_another() {
+    let rig = with_two_calendars().await;
+    let own = booked(&rig, with(hers(ten()), json!({"professional": TEO}))).await;
+    assert_eq!(newest(&rig).calendar, TEOS_CALENDAR);
+    assert!(!own.to_string().contains("clinica"), "{own}");
+    let to_iara = with(own, json!({"startAt": at(0, "11:00"), "professional": IARA}));
+    assert_says(&rig.call_with(HER_PHONE, "remarcar", to_iara).await.refused("NOT_SUPPORTED"), &["additional"]);
+}
+
+#[tokio::test]
+async fn a_lost_reply_is_found_by_its_id_though_the_list_lags() {
+    let rig = clinic::<Google>().await;
+    rig.provider.clinic().list_lag_ms = 60_000;
+    rig.provider.fail("insert", Fault::drop_connection().committed().times(1));
+    let found = book(&rig, HER_PHONE, hers(ten())).await.success();
+    assert!(found["appointment"]["id"].as_str().unwrap().ends_with(&newest(&rig).id), "{found}");
+    book(&rig, A_STRANGER, strangers(ten())).await.refused("SLOT_TAKEN");
+    assert_eq!(rig.provider.count("insert"), 1);
+}
+
+#[tokio::test]
+async fn an_event_that_staff_give_away_during_a_cancel_is_left_standing() {
+    let rig = clinic::<Google>().await;
+    let own = booked(&rig, hers(ten())).await;
+    let id = newest(&rig).id;
+    rig.provider.fail("get", Fault::slow_reply(Duration::from_millis(1500)).times(1));
+    let staff = async {
+        eventually(|| rig.provider.count("get") == 1).await;
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        rig.provider.clinic().describe(&id, &format!("Paciente: {STRANGER}\nTelefone: {STRANGERS_PHONE}"));
+    };
+    tokio::join!(rig.call_with(HER_PHONE, "cancelar", own), staff).0.refused("NOT_FOUND");
+    assert_eq!((rig.provider.count("delete"), rig.provider.clinic().starts()), (1, vec![ten()]));
+}
+
+#[tokio::test]
+async fn a_confirmation_marks_the_summary_once_and_a_move_takes_the_mark_away() {
+    let rig = clinic::<Google>().await;
+    let (own, title) = (booked(&rig, hers(ten())).await, newest(&rig).summary.unwrap());
+    for _ in 0..2 {
+        rig.call_with(HER_PHONE, "confirmar", own.clone()).await.success();
+        assert_eq!(newest(&rig).summary.unwrap(), format!("[Confirmado] {title}"));
+    }
+    let moved = rig.call_with(HER_PHONE, "remarcar", with(own, json!({"startAt": at(0, "11:00")}))).await.written();
+    assert_eq!((&moved["status"], newest(&rig).summary.unwrap()), (&json!("pending"), title));
+}
+
+#[tokio::test]
+async fn a_cancel_touches_one_instance_of_a_series() {
+    let rig = clinic::<Google>().await;
+    let first = event("08:00", "09:00").titled("Heloísa").described(&format!("Telefone: +{PHONE}"));
+    rig.provider.clinic().add_weekly(first, 3);
+    let second = json!({"appointmentId": list(&rig, HER_PHONE).await["appointments"][1]["id"]});
+    rig.call_with(HER_PHONE, "cancelar", second).await.written();
+    assert_eq!(each(&list(&rig, HER_PHONE).await["appointments"], "startAt"), [at(0, "08:00"), at(14, "08:00")]);
+}
