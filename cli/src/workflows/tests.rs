@@ -20,6 +20,7 @@ const CLINICALL: Variables = &[
     ("CLINICALL_PROCEDURE_ID", "1"),
 ];
 const GOOGLE: Variables = &[("PROVIDER", "google"), ("GOOGLE_CALENDAR_ID", "agenda@clinica.example")];
+const FEEGOW: Variables = &[("PROVIDER", "feegow")];
 
 /// The demo's clinics, by their ports.
 const EXAMPLES: &[(u16, &[Variables])] = &[
@@ -27,6 +28,7 @@ const EXAMPLES: &[(u16, &[Variables])] = &[
     (8081, &[KLINGO, PROFILE_AND_RECEPTION, SELF_SERVICE, &[("KLINGO_NEW_PATIENTS", "on")]]),
     (8082, &[CLINICALL, PROFILE_AND_RECEPTION]),
     (8083, &[GOOGLE, PROFILE_AND_RECEPTION, SELF_SERVICE]),
+    (8084, &[FEEGOW, PROFILE_AND_RECEPTION, SELF_SERVICE, &[("FEEGOW_NEW_PATIENTS", "on")]]),
 ];
 
 fn offer(variables: &[Variables]) -> Offer {
