@@ -44,9 +44,13 @@ function testThePage(endpoint: Endpoint, browser: () => Browser): void {
   async function open(test: TestContext): Promise<Page> {
     const page = await browser().newPage({ viewport: { width: 375, height: 700 } });
     const faults: string[] = [];
-    page.on("console", (message) => void (message.text().includes("Content Security Policy") && faults.push(message.text())));
-    page.on("dialog", (dialog) => void faults.push(dialog.message()));
-    page.on("request", (request) => void (new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url())));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.on("dialog", (dialog) => faults.push(dialog.message()));
+    page.on("request", (request) => {
+      if (new URL(request.url()).hostname !== "127.0.0.1") faults.push(request.url());
+    });
     test.after(async () => {
       await page.close();
       assert.deepEqual(faults, []);
@@ -130,7 +134,9 @@ function testThePage(endpoint: Endpoint, browser: () => Browser): void {
 
 describe("reception", () => {
   let browser: Browser;
-  before(async () => void (browser = await launchBrowser()));
+  before(async () => {
+    browser = await launchBrowser();
+  });
   after(() => browser.close());
 
   describe("on a server", () => {

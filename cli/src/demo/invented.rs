@@ -23,7 +23,7 @@ const HANDOVERS: [(i64, Reason, [&str; 3]); 3] = [
     (
         26,
         Reason::Atendente,
-        ["Davi Simulado Lopes", "5521900000103", "Precisa do recibo de novembro, para pedir o reembolso."],
+        ["Davi Simulado Lopes", "5521900000103", "Precisa do recibo do mês passado, para pedir o reembolso."],
     ),
 ];
 

@@ -72,7 +72,7 @@ fn print_addresses(clinics: &[&Addresses], options: &Options) {
     let line = |label: &str, value: &str| println!("  {label:<26} {value}");
     let for_each = |what: &str, address: fn(&Addresses) -> Option<String>| {
         for (name, address) in clinics.iter().filter_map(|clinic| Some((clinic.name, address(clinic)?))) {
-            line(&format!("{name} {what}"), &address);
+            line(&format!("{} {what}", name.trim_end_matches(" Agenda")), &address);
         }
     };
     println!("For n8n's MCP Client, with the transport \"HTTP Streamable\" (examples/n8n has the workflows)");

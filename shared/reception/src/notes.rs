@@ -10,7 +10,7 @@ pub(crate) const CHECK_PLAN: [&str; 2] = [
 
 pub(crate) const CLASH: [&str; 2] = [
     "O paciente quis confirmar a presença, mas não haverá atendimento nesse horário.",
-    "Veja se ele já remarcou. Se não, combine outro horário com ele.",
+    "Se ainda não foi remarcado, combine outro horário.",
 ];
 
 pub(crate) const PROVIDER: [&str; 2] = [

@@ -3,7 +3,7 @@
 use agenda_domain::{
     Call,
     ledger::{Action, ResolveError},
-    values::{Zone, parse_integer},
+    values::{Zone, is_digits, parse_integer},
 };
 use agenda_reception::{CloseError, Item, Kind, OpenItems, Reason};
 use http::StatusCode;
@@ -94,11 +94,12 @@ fn card(item: &Item, zone: &Zone, now: Timestamp) -> Value {
         (_, None) => (&[][..], ""),
     };
     let contact = &item.contact;
-    let nobody = if item.kind == Kind::Provider { "Toda a clínica" } else { "Paciente sem nome" };
+    let nobody = if item.kind == Kind::Provider { "Toda a clínica" } else { "Nome não informado" };
     let visit = item.appointment.as_ref().map(|visit| {
-        let id = visit.id.as_ref().map(|id| format!("nº {id}"));
+        // An id with letters is one that the calendar does not show to staff.
+        let id = visit.id.as_ref().filter(|id| is_digits(id)).map(|id| format!("nº\u{a0}{id}"));
         let parts = [visit.start.map(|start| zone.spoken(start)), visit.professional.clone(), id];
-        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
     });
     let action = if let Kind::Unsettled { action, .. } = item.kind { Some(action) } else { None };
     json!({

@@ -15,7 +15,7 @@ use crate::{Staff, api::log_failure};
 const COUNTERS: [(Counter, &str, &str); 8] = [
     (Counter::Booked, "Agendamentos", "Agend."),
     (Counter::BookedAfterHours, "Fora do expediente", "Fora do exped."),
-    (Counter::Confirmed, "Presenças confirmadas", "Confirm."),
+    (Counter::Confirmed, "Confirmações", "Confirm."),
     (Counter::HandedOver, "Passados à recepção", "À recepção"),
     (Counter::Moved, "Remarcações", "Remarc."),
     (Counter::Cancelled, "Cancelamentos", "Cancel."),
