@@ -175,3 +175,20 @@ async fn what_a_sender_booked_for_another_patient_stops_counting_once_staff_canc
     rig.provider.clinic().cancel(sons);
     book_for(1, "Renata").await.written();
 }
+
+#[tokio::test]
+async fn a_patient_is_not_booked_or_moved_into_her_visit_with_another_professional() {
+    let rig = feegow(&[]).await;
+    let elsewhere = add(&rig, &MARINA, 901, on(day(4), "15:00"));
+    for (offset, time) in [(0, "08:10"), (1, "08:50"), (2, "09:00")] {
+        add(&rig, &MARINA, 903, on(day(offset), time));
+    }
+    for offset in [0, 1] {
+        let slot = free_slot(&rig, offset, "08:30").await;
+        book(&rig, &slot, json!({"additional": true})).await.refused("SLOT_TAKEN");
+        rig.call_with(HER_PHONE, "remarcar", with(slot, json!({"appointmentId": elsewhere})))
+            .await
+            .refused("SLOT_TAKEN");
+    }
+    book(&rig, &free_slot(&rig, 2, "08:30").await, json!({"additional": true})).await.written();
+}

@@ -183,6 +183,10 @@ impl BookingFacts for ChartBooking<'_> {
         Ok(upcoming)
     }
 
+    async fn has_unseen_overlap(&self, _: &Earlier) -> Result<bool, ToolError> {
+        Ok(self.seen.lock().await.rows.iter().any(|row| row.overlaps(&self.slot.address)))
+    }
+
     async fn taken(&self, _: &Earlier) -> ToolError {
         self.system.taken()
     }

@@ -208,7 +208,7 @@ impl Change for RowChange<'_> {
         if holds_slot(row, &self.intent) {
             return Ok(Some(row.appointment.clone()));
         }
-        if self.rows.iter().any(|other| other.id != row.id && Some(other.start) == to.address.start) {
+        if self.rows.iter().any(|other| other.id != row.id && other.overlaps(&to.address)) {
             return Err(if self.access.reaches_every_row() { ToolError::patient_is_busy() } else { system.taken() });
         }
         if let Some(start) = to.address.start {

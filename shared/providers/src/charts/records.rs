@@ -37,6 +37,8 @@ pub(crate) struct Row {
     /// The id of the chart under which it stands.
     pub chart: String,
     pub start: Timestamp,
+    /// Where the system tells how long it lasts.
+    pub end: Option<Timestamp>,
     pub state: RowState,
     /// Whether the patient has said that they will come, where the row shows that.
     pub is_confirmed: Option<bool>,
@@ -57,6 +59,16 @@ pub(crate) enum RowState {
 impl Row {
     pub(super) fn stands(&self) -> bool {
         matches!(self.state, RowState::Booked | RowState::Attended)
+    }
+
+    /// With no length on either side, only an equal start is known to overlap.
+    pub(super) fn overlaps(&self, slot: &SlotAddress) -> bool {
+        let begins_during = |start: Timestamp, other: Timestamp, end: Option<Timestamp>| {
+            start == other || other < start && Some(start) < end
+        };
+        slot.start.is_some_and(|start| {
+            begins_during(start, self.start, self.end) || begins_during(self.start, start, slot.end)
+        })
     }
 
     pub(crate) fn cancelled(&self) -> Appointment {

@@ -100,13 +100,16 @@ impl BareRow {
         self.status == CONFIRMED || AT_THE_CLINIC.contains(&self.status)
     }
 
+    fn end(&self) -> Timestamp {
+        self.start + SignedDuration::from_mins(self.minutes.max(1).into())
+    }
+
     /// Whether it surely keeps this professional busy at that moment.
     pub(super) fn occupies(&self, professional: u64, moment: Timestamp) -> bool {
-        let lasts = SignedDuration::from_mins(self.minutes.max(1).into());
         self.professional == Some(professional)
             && !self.is_cancelled()
             && self.status != MOVED
-            && (self.start..self.start + lasts).contains(&moment)
+            && (self.start..self.end()).contains(&moment)
     }
 
     /// Status 15 is on a row that was moved in place, or on the old half of a move that made a new row. Where both rows
@@ -156,6 +159,7 @@ impl BareRow {
             id: self.id.to_string(),
             chart: self.patient.to_string(),
             start: self.start,
+            end: Some(self.end()),
             state,
             is_confirmed: Some(self.is_confirmed()),
             reference: self.reference.clone(),

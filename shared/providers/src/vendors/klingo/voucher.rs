@@ -73,6 +73,7 @@ impl WireVoucher {
             id,
             chart: chart.id.clone(),
             start,
+            end: None,
             state,
             is_confirmed: None,
             reference: self.id_externo.owned(),
