@@ -179,6 +179,7 @@ async fn what_a_sender_booked_for_another_patient_stops_counting_once_staff_canc
 #[tokio::test]
 async fn a_patient_is_not_booked_or_moved_into_her_visit_with_another_professional() {
     let rig = feegow(&[]).await;
+    rig.provider.clinic().one_booking_per_professional = false;
     let elsewhere = add(&rig, &MARINA, 901, on(day(4), "15:00"));
     for (offset, time) in [(0, "08:10"), (1, "08:50"), (2, "09:00")] {
         add(&rig, &MARINA, 903, on(day(offset), time));

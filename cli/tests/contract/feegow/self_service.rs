@@ -158,6 +158,7 @@ async fn the_old_half_of_a_staff_row_does_not_stand_again_when_the_new_one_is_ca
 async fn a_call_that_its_own_repeat_overtakes_is_a_duplicate_and_not_a_taken_time() {
     for (tool, sender) in [("agendar", FAMILYS_PHONE), ("remarcar", HER_PHONE)] {
         let rig = feegow(&[]).await;
+        rig.provider.clinic().one_booking_per_professional = false;
         let id = add(&rig, &MARINA, 901, on(day(0), "08:00"));
         let facts = json!({
             "appointmentId": id, "patientPhone": MARINA.phone, "patientName": MARINA.name, "patientBirthDate": MARINA.birth_date,
