@@ -127,6 +127,8 @@ class Klingo(Case):
 
 class Feegow(Klingo):
     provider = "feegow"
+    # A move cannot change the professional here.
+    search_terms: ClassVar = {"professional": "Helena"}
 
     def agenda(self) -> list[Row]:
         return [
