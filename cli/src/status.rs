@@ -75,12 +75,14 @@ impl Status<'_> {
     async fn look_at_ledger(&mut self, clinic: &dyn Clinic) -> Result<()> {
         let Ok(offer) = clinic.offer().await else { return Ok(()) };
         self.provider = Some(offer.vendor.id);
-        let pending = clinic.ledger(&offer).await?.pending().await?.claims.len();
+        let stored = clinic.ledger(&offer).await?;
+        let pending = stored.pending().await?.claims.len();
         self.pending = Some(pending);
         if pending > 0 {
             let remedy = format!("see `agenda pending list {}`", clinic.flag());
             self.problems.push(format!("writes with no clear outcome: {pending}, {remedy}"));
         }
+        stored.check_key(clinic.ledger_key(&offer).await?).await?;
         if offer.settings.reception {
             let a_day_ago = Timestamp::now() - SignedDuration::from_hours(24);
             let old =

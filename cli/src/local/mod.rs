@@ -58,12 +58,18 @@ impl Local {
 
     fn read(variables: BTreeMap<String, String>, folder: Option<PathBuf>) -> Self {
         let mut local = Self { variables, folder, ..Self::default() };
-        local.profile = local
-            .profile_path()
-            .map(|path| read_profile_file(&path.to_string_lossy()).map_err(|mistake| mistake.to_string()));
+        local.profile = local.profile_path().map(|path| local.read_profile(&path));
         local.token_file =
             local.token_path().map(|path| env_file::read_text(&path).map_err(|error| format!("{error:#}")));
         local
+    }
+
+    fn read_profile(&self, path: &Path) -> Result<String, String> {
+        // Opening a pipe would wait for ever, and keep every other clinic's files from being read.
+        if self.folder.is_some() && path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err("it is not a file".to_owned());
+        }
+        read_profile_file(&path.to_string_lossy()).map_err(|mistake| mistake.to_string())
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {

@@ -147,7 +147,7 @@ impl Stored {
         Self { store: Arc::new(DynamoStore::new(aws, table)), advice }
     }
 
-    async fn check_key(&self, key: SecretString) -> Result<()> {
+    pub(crate) async fn check_key(&self, key: SecretString) -> Result<()> {
         Ok(KeyChecked::new(self.store.clone(), Secret::new("ledger key", key)).check(Timestamp::now()).await?)
     }
 

@@ -21,7 +21,7 @@ impl Refusal {
     }
 }
 
-/// The very answer of a clinic to a wrong token, so that names cannot be tried out.
+/// The very answer of a clinic's MCP endpoint to a wrong token.
 pub fn no_such_clinic(request: &Parts) -> Response<Vec<u8>> {
     refuse_discovery(request).err().unwrap_or_else(|| unauthorized(&request.headers, &MCP)).respond("POST")
 }

@@ -67,13 +67,15 @@ async fn the_processs_variables_reach_no_clinic() {
 
 #[tokio::test]
 async fn wrong_files_of_any_kind_answer_503_and_stop_no_other() {
-    let wrong = ["ajuste", "perfil", "livro", "vazia", "outro-id"];
+    let wrong = ["ajuste", "perfil", "livro", "vazia", "outro-id", "cano"];
     let clinics = Clinics::of(&[&["norte"][..], &wrong].concat()).await;
     clinics.set("ajuste", &[("PROVIDER", "outro")]);
     clinics.write("perfil", "profile.toml", "[agenda]\nhour = 3\n");
     clinics.write("livro", "ledger.sqlite", "no ledger ".repeat(500));
     fs::remove_file(clinics.path("vazia").join("agenda.env")).unwrap();
     clinics.set("outro-id", &[("CLINIC_ID", "norte")]);
+    fs::remove_file(clinics.path("cano/profile.toml")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(clinics.path("cano/profile.toml")).status().unwrap().success());
     let mut server = clinics.serve();
     for name in wrong {
         assert_eq!(ping(&server, name).await, 503, "{name}");
@@ -81,7 +83,9 @@ async fn wrong_files_of_any_kind_answer_503_and_stop_no_other() {
     book(&server, "norte", "14:00").await.written();
 
     let log = log_of(&mut server);
-    for (name, cause) in wrong.into_iter().zip(["PROVIDER", "line 2", "not a ledger", "agenda.env", "CLINIC_ID"]) {
+    for (name, cause) in
+        wrong.into_iter().zip(["PROVIDER", "line 2", "not a ledger", "agenda.env", "CLINIC_ID", "not a file"])
+    {
         let errors = Vec::from_iter(log.iter().filter(|line| line["clinic"] == name));
         assert!(errors.len() == 1 && errors[0]["cause"].as_str().unwrap().contains(cause), "{name}: {errors:?}");
     }

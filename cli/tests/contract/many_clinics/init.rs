@@ -74,6 +74,7 @@ async fn a_new_clinic_lacks_only_its_providers_lines_and_has_all_that_the_provid
     ] {
         let has = |name: &str| tools.iter().any(|tool| tool == name);
         assert_eq!([has("cancelar"), has("confirmar")], [has_self_service; 2], "{tools:?}");
+        assert!(has("encaminhar"), "{tools:?}");
     }
 }
 

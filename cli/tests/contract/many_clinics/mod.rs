@@ -5,8 +5,10 @@ mod defaults;
 mod env_file;
 mod init;
 mod looping;
+mod reception;
 mod reloading;
 mod status;
+mod upgrading;
 
 use std::{
     collections::BTreeMap,

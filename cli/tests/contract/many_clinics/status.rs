@@ -79,3 +79,12 @@ async fn a_folder_may_be_named_in_any_way_and_its_paths_are_from_it() {
         assert_ends(&checked, 0, &["ok    profile", "dados/livro.sqlite will be made"]);
     }
 }
+
+#[tokio::test]
+async fn a_ledger_under_another_key_cannot_be_written() {
+    let clinics = Clinics::of(&["norte"]).await;
+    book(&clinics.serve(), "norte", "14:00").await.written();
+    let ledger = rusqlite::Connection::open(clinics.path("norte/ledger.sqlite")).unwrap();
+    ledger.execute("UPDATE ledger SET ledger_key = lower(hex(randomblob(length(ledger_key) / 2)))", []).unwrap();
+    assert_ends(&clinics.status(&[]).await, 1, &["FAIL  norte", "another key"]);
+}
