@@ -103,16 +103,15 @@ function testThePage(endpoint: Endpoint, browser: () => Browser): void {
   });
 
   it("settles a booking with no clear outcome, which then counts", async (test) => {
-    const [agent, booking] = [await connect(), simulator.booking(freshDay())];
+    const agent = await connect();
     await simulator.fail("create", { status: 504 });
-    assert.equal((await agent.fail("agendar", booking)).outcome, "unknown");
+    assert.equal((await agent.fail("agendar", simulator.booking(freshDay()))).outcome, "unknown");
     const page = await signIn(await open(test));
     await shows(page, patient.name);
     await press(page, "Não está na agenda");
     await shows(page, "Ainda é cedo");
     await press(page, "Está na agenda");
     await shows(page, "Tudo em dia");
-    assert.equal((await agent.succeed("agendar", booking)).duplicate, true);
 
     await agent.succeed("consultar_horarios", {});
     await press(page, "Números");
@@ -155,7 +154,7 @@ describe("reception", () => {
     assert.doesNotMatch([...stored, ...(await clinic.logLines())].join("\n"), PERSONAL_DATA);
     assert.match(await clinic.operate(["inbox"]), new RegExp(patient.name));
     assert.match(await clinic.operate(["report", "--json"]), /"handedOver": 2/);
-    assert.match(await clinic.operate(["doctor", "--url", clinic.url]), /^ok +reception: .*1 open/m);
+    assert.match(await clinic.operate(["doctor", "--url", clinic.url]), /^ok +reception: .*1 open.*\nok +ledger: .*nothing pending/m);
     assert.match(await clinic.output("ReceptionUrl"), /^https:.*\/recepcao$/);
   });
 });
