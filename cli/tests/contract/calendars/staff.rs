@@ -66,6 +66,7 @@ impl Staff for Google {
     }
 
     fn cancels_the_newest(&mut self) {
+        self.deleted_keep_details = true;
         assert!(self.cancel(&self.standing().last().unwrap().id.clone()));
     }
 

@@ -142,7 +142,15 @@ impl<'a> CalendarClinic<'a> {
             Some(_) if new_professional.is_some() || new_service.is_some() => practice.visit(professional, service)?,
             _ => practice.same_visit(professional, service),
         };
-        let (time, is_ours) = (row.interval(practice.slot), row.stamp().is_some() || booking.is_some());
+        // The ledger also knows a row that staff made and we moved, so a row with no stamp must show more.
+        let has_our_title = || {
+            row.name
+                .as_ref()
+                .is_some_and(|name| title::begins_with(&row.title, &title::usual(current.as_deref(), name)))
+        };
+        let is_ours = row.stamp().is_some()
+            || booking.is_some_and(|claim| claim.intent.action == Action::Book || has_our_title());
+        let time = row.interval(practice.slot);
         let length = match (new_service, time.end.duration_since(time.start)) {
             (Some(new), _) if is_ours => new.length,
             (Some(new), length) => length.max(new.length),

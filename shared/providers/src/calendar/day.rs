@@ -38,7 +38,7 @@ impl CalendarClinic<'_> {
             let is_stale = about_it.iter().any(|claim| confirmed_another_start(claim, row));
             Attendance {
                 appointment: Appointment { instructions, ..self.appointment(row, booking) },
-                name: self.name_to_greet(row),
+                name: self.name_to_greet(row).and_then(|name| name.shortened()),
                 phone: phone.filter(|phone| phone.digits().len() >= SHORTEST_PHONE),
                 confirmed: row.is_confirmed() && known.is_some() && !is_stale,
                 clash: self.clash(row, &absences),

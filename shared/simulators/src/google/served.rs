@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use http::{Request, Response};
-use jiff::Timestamp;
+use http::{Request, Response, header};
+use jiff::{SignedDuration, Timestamp, fmt::rfc2822::DateTimePrinter};
 use serde_json::{Value, json};
 
 use super::{
@@ -36,7 +36,11 @@ impl Clinic for Google {
     }
 
     fn respond(&mut self, request: &Request<Vec<u8>>, now: Timestamp) -> Response<Vec<u8>> {
-        self.handle(request, now)
+        let (mut response, clock) =
+            (self.handle(request, now), now + SignedDuration::from_secs(self.clock_skew_seconds.into()));
+        let date = DateTimePrinter::new().timestamp_to_rfc9110_string(&clock).expect("a year of four digits");
+        response.headers_mut().insert(header::DATE, date.parse().expect("a date is plain text"));
+        response
     }
 
     fn agenda(&self, _now: Timestamp) -> Value {
