@@ -48,7 +48,7 @@ class Case(unittest.TestCase, ABC):
 
     def booking_with_phone(self, slot: Any, patient: str) -> dict[str, object]:
         """A chart that does not stand on the sender's phone also needs the birth date."""
-        (chart,) = [chart for chart in self.clinic.patients if chart["name"].upper() == NAMES[patient].upper()]
+        (chart,) = [chart for chart in self.clinic.patients if patient == f"55{chart['phone']}"]
         return self.booking(slot, patient) | {"patientPhone": chart["phone"], "patientBirthDate": chart["birthDate"]}
 
     def search(self) -> dict[str, object]:
