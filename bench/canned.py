@@ -25,7 +25,7 @@ SEARCH = {"specialty": "225120", "startDate": "2099-03-02", "limit": 100}
 ROW = {"id": 7, "startAt": START, "status": "pending", "contactName": "Iara Medida Lemos", "contactPhone": PHONE}
 VOUCHER = {"id": 7, "data": "2099-03-02", "hora": "08:30"}
 REPLIES = {
-    "/list": Reply(compact({"success": True, "data": [], "total": 0})),
+    "/list": Reply(compact({"success": True, "data": {"data": [], "pagination": {"total": 0}}})),
     "/consultas": Reply(b"[]"),
     "/show/7": Reply(compact({"success": True, "data": ROW})),
     "/identificar": Reply(compact({"access_token": "session", "user": {"id": 1, "nome": "IARA MEDIDA LEMOS"}})),

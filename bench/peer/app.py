@@ -48,7 +48,7 @@ def zpro(method: str, route: str, **request: Any) -> Any:
 
 def is_taken(start: datetime) -> bool:
     window = {"startFrom": (start - LOOK_BACK).isoformat(), "startTo": (start + LENGTH).isoformat(), "limit": 500}
-    rows = [row for row in zpro("GET", "list", fields=window) if row["status"] != "cancelled"]
+    rows = [row for row in zpro("GET", "list", fields=window)["data"] if row["status"] != "cancelled"]
     times = [(datetime.fromisoformat(row["startAt"]), datetime.fromisoformat(row["endAt"])) for row in rows]
     return any(begins < start + LENGTH and start < ends for begins, ends in times)
 
