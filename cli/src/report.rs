@@ -1,6 +1,6 @@
 //! The lines that `agenda doctor` and `agenda check` print, one for each check.
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use anyhow::{Context, Result, ensure};
 
 /// How a check ended that did not fail.
@@ -38,10 +38,10 @@ impl Report {
     }
 
     /// The first check, on which all the others depend.
-    pub(crate) fn settings(&mut self, read: Result<Offer>) -> Result<Offer> {
-        let offer = read.as_ref().ok().cloned();
+    pub(crate) fn settings(&mut self, read: Result<Setup>) -> Result<Setup> {
+        let setup = read.as_ref().ok().cloned();
         self.line("settings", read.map(|_| Verdict::ok("valid")));
-        offer.context("nothing else can be checked")
+        setup.context("nothing else can be checked")
     }
 
     /// Returns the profile's text, if the clinic has one and it is right.

@@ -73,20 +73,20 @@ impl Status<'_> {
     }
 
     async fn look_at_ledger(&mut self, clinic: &dyn Clinic) -> Result<()> {
-        let Ok(offer) = clinic.offer().await else { return Ok(()) };
-        self.provider = Some(offer.vendor.id);
-        let stored = clinic.ledger(&offer).await?;
+        let Ok(setup) = clinic.setup().await else { return Ok(()) };
+        self.provider = Some(setup.vendor.id);
+        let stored = clinic.ledger(&setup).await?;
         let pending = stored.pending().await?.claims.len();
         self.pending = Some(pending);
         if pending > 0 {
             let remedy = format!("see `agenda pending list {}`", clinic.flag());
             self.problems.push(format!("writes with no clear outcome: {pending}, {remedy}"));
         }
-        stored.check_key(clinic.ledger_key(&offer).await?).await?;
-        if offer.settings.reception {
+        stored.check_key(clinic.ledger_key(&setup).await?).await?;
+        if setup.settings.reception {
             let a_day_ago = Timestamp::now() - SignedDuration::from_hours(24);
             let old =
-                open_items(clinic, &offer).await?.items.iter().filter(|item| item.created_at <= a_day_ago).count();
+                open_items(clinic, &setup).await?.items.iter().filter(|item| item.created_at <= a_day_ago).count();
             if old > 0 {
                 self.problems
                     .push(format!("items open for a day or more: {old}, see `agenda inbox {}`", clinic.flag()));

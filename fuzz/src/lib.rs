@@ -10,7 +10,7 @@ use std::{
 };
 
 use agenda_domain::{Context, Secret, ToolRequest, ledger::Ledger, reminders::DayLister};
-use agenda_providers::{Connection, Fault, Offer, Reply, Tools, Transport};
+use agenda_providers::{Connection, Fault, Setup, Reply, Tools, Transport};
 use async_trait::async_trait;
 use http::{HeaderMap, HeaderValue, StatusCode};
 use jiff::civil::{Date, date};
@@ -118,12 +118,12 @@ impl Clinic {
         profile: Option<&str>,
     ) -> Self {
         let settings = [settings, &[("CLINIC_PROFILE", profile.map_or("", |_| "set"))], USUAL].concat();
-        let offer = Offer::read(&|name| Some(settings.iter().find(|(known, _)| *known == name)?.1.to_owned())).unwrap();
+        let setup = Setup::read(&|name| Some(settings.iter().find(|(known, _)| *known == name)?.1.to_owned())).unwrap();
         let canned = Arc::new(Canned { replies: Mutex::new(replies), after_the_last, exchanges: Mutex::default() });
         let key_file = settings.iter().find(|(name, _)| *name == "GOOGLE_SERVICE_ACCOUNT");
         let token = Secret::new("token", SecretString::from(key_file.map_or("fuzz", |(_, text)| text)));
-        let ledger = Ledger::in_memory(offer.settings.settle);
-        let tools = Tools::new(offer, canned.clone(), token, ledger).with_profile(profile.map(SecretString::from));
+        let ledger = Ledger::in_memory(setup.settings.settle);
+        let tools = Tools::new(setup, canned.clone(), token, ledger).with_profile(profile.map(SecretString::from));
         let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
         Self { tools, canned, runtime }
     }

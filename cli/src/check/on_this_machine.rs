@@ -12,15 +12,15 @@ use crate::{
 
 pub(super) fn check(folder: Option<&Path>) -> Result<()> {
     let (local, mut report) = (Local::chosen(folder)?, Report::default());
-    let offer = report.settings(local.refuse_unknown_variables().and_then(|()| local.offer()))?;
+    let setup = report.settings(local.refuse_unknown_variables().and_then(|()| local.setup()))?;
     let is_set = |token: Result<_, _>| Ok(token.map(|_| Verdict::ok("set"))?);
     report.line("MCP token", is_set(local.tokens("MCP_TOKEN")));
-    report.line("provider token", is_set(local.provider_token(&offer)));
-    if let Some(tokens) = local.staff_tokens(&offer.settings).transpose() {
+    report.line("provider token", is_set(local.provider_token(&setup)));
+    if let Some(tokens) = local.staff_tokens(&setup.settings).transpose() {
         report.line("staff token", is_set(tokens));
     }
     report.profile(local.profile());
-    report.line("ledger", ledger(&local, &offer.settings));
+    report.line("ledger", ledger(&local, &setup.settings));
     report.conclude()
 }
 

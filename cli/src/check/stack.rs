@@ -1,7 +1,7 @@
 //! A stack's parameters, judged as the template and then its functions would judge them.
 
 use agenda_aws::{function_name, functions_of};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{overrides::Overrides, template};
@@ -24,14 +24,14 @@ pub(super) fn check(overrides: &toml::Value) -> Result<Verdict> {
     }
     // The program goes before the template, since it names a mistake more exactly.
     let parameter_of = |variable: &str| declared.iter().find(|parameter| parameter.variable == variable);
-    let offer = Offer::read(&|variable| values.get(&parameter_of(variable)?.name).cloned());
-    let offer = offer.map_err(|error| match parameter_of(error.name) {
+    let setup = Setup::read(&|variable| values.get(&parameter_of(variable)?.name).cloned());
+    let setup = setup.map_err(|error| match parameter_of(error.name) {
         Some(parameter) => anyhow!("{} ({}) {}", parameter.name, error.name, error.problem),
         None => error.into(),
     })?;
     given.iter().try_for_each(|(parameter, value)| parameter.check_form(value))?;
-    for function in functions_of(&offer) {
-        let name = function_name(&offer.settings.clinic_id, &function);
+    for function in functions_of(&setup) {
+        let name = function_name(&setup.settings.clinic_id, &function);
         ensure!(
             name.len() <= LONGEST_FUNCTION_NAME,
             "ClinicId is too long: Lambda takes {LONGEST_FUNCTION_NAME} characters, and {name} has {}",

@@ -7,27 +7,29 @@ use serde_json::Value;
 use super::{
     Options,
     display::{items, text},
-    served::{Addresses, Served, Setup},
+    served::{Addresses, Example, Served},
 };
 
 const DENTAL_PRACTICE: &str = include_str!("zpro.toml");
 
-const ZPRO: Setup = Setup {
+const ZPRO: Example = Example {
     endpoint_port: 8080,
     simulator_port: 8090,
     settings: &[("SELF_SERVICE", "on"), ("REMINDERS", "on")],
     profile: DENTAL_PRACTICE,
 };
-const KLINGO: Setup = Setup {
+const KLINGO: Example = Example {
     endpoint_port: 8081,
     simulator_port: 8091,
     settings: &[("SELF_SERVICE", "on"), ("REMINDERS", "on"), ("KLINGO_NEW_PATIENTS", "on")],
     profile: include_str!("klingo.toml"),
 };
 /// An empty profile turns on the default rules.
-const CLINICALL: Setup = Setup { endpoint_port: 8082, simulator_port: 8092, settings: &[], profile: "" };
-const GOOGLE: Setup = Setup { endpoint_port: 8083, simulator_port: 8093, profile: include_str!("google.toml"), ..ZPRO };
-const FEEGOW: Setup = Setup { endpoint_port: 8084, simulator_port: 8094, profile: include_str!("feegow.toml"), ..ZPRO };
+const CLINICALL: Example = Example { endpoint_port: 8082, simulator_port: 8092, settings: &[], profile: "" };
+const GOOGLE: Example =
+    Example { endpoint_port: 8083, simulator_port: 8093, profile: include_str!("google.toml"), ..ZPRO };
+const FEEGOW: Example =
+    Example { endpoint_port: 8084, simulator_port: 8094, profile: include_str!("feegow.toml"), ..ZPRO };
 
 pub(super) struct Clinics {
     pub(super) zpro: Served<Zpro>,

@@ -20,7 +20,7 @@ use crate::{
 pub(super) const TOKEN: &str = "token-da-demonstracao";
 pub(super) const STAFF_TOKEN: &str = "token-da-recepcao";
 
-pub(super) struct Setup {
+pub(super) struct Example {
     pub(super) endpoint_port: u16,
     pub(super) simulator_port: u16,
     pub(super) settings: &'static [(&'static str, &'static str)],
@@ -44,11 +44,11 @@ pub(super) struct Addresses {
 }
 
 impl<C: Clinic> Served<C> {
-    pub(super) async fn start(clinic: C, setup: &Setup, options: &Options) -> Result<Self> {
+    pub(super) async fn start(clinic: C, example: &Example, options: &Options) -> Result<Self> {
         let busy = |address| format!("cannot listen on {address}; stop what is using it, or pass --free-ports");
-        let address = options.address(setup.endpoint_port);
+        let address = options.address(example.endpoint_port);
         let listener = TcpListener::bind(address).await.with_context(|| busy(address))?;
-        let address = options.address(setup.simulator_port);
+        let address = options.address(example.simulator_port);
         let simulator = Simulator::listen(clinic, address).await.with_context(|| busy(address))?;
 
         let mut settings = simulator.settings();
@@ -59,9 +59,9 @@ impl<C: Clinic> Served<C> {
             ("CLINIC_PROFILE", "on"),
             ("RECEPTION", "on"),
         ];
-        settings.extend(common.iter().chain(setup.settings).map(|&(name, value)| (name.into(), value.into())));
-        let clinic = Local::given(settings, setup.profile).check()?;
-        let (settings, name) = (clinic.offer.settings.clone(), clinic.offer.vendor.name);
+        settings.extend(common.iter().chain(example.settings).map(|&(name, value)| (name.into(), value.into())));
+        let clinic = Local::given(settings, example.profile).check()?;
+        let (settings, name) = (clinic.setup.settings.clone(), clinic.setup.vendor.name);
         let storage =
             Storage { ledger: Ledger::in_memory(settings.settle), reception: Some(Arc::new(MemoryStore::default())) };
         let mut site = serve::site(clinic, storage)?;

@@ -57,7 +57,7 @@ pub(crate) fn run(options: Options) -> Result<()> {
     let draft = Draft::new(&id, options.provider, &options.timezone)?;
     let address = clinic_address(&options.url, &id);
     let mut files = vec![NewFile::new(PROFILE_FILE, draft.profile.clone())];
-    for workflow in workflows::for_clinic(&draft.offer, &address) {
+    for workflow in workflows::for_clinic(&draft.setup, &address) {
         files.push(NewFile::new(format!("n8n/{}", workflow.name), workflow.text));
     }
     // Last, since a running server takes the folder for a clinic's by it.

@@ -1,7 +1,7 @@
 //! The texts of a new clinic's `agenda.env` and `profile.toml`: what every clinic has, and then its provider's part.
 
 use agenda_domain::random_id;
-use agenda_providers::{Offer, Vendor};
+use agenda_providers::{Setup, Vendor};
 use anyhow::{Context, Result};
 
 use crate::local::{COMMON_VARIABLES, env_file, folder::PROFILE_FILE};
@@ -14,7 +14,7 @@ pub(super) struct Draft {
     pub variables: String,
     pub profile: String,
     /// The clinic as it will be once the rest is filled in.
-    pub offer: Offer,
+    pub setup: Setup,
     /// The variables that are left empty.
     pub to_fill_in: Vec<&'static str>,
 }
@@ -35,12 +35,12 @@ impl Draft {
             let mut filled_in = env_file::parse(&variables).ok()?;
             filled_in.extend(template.to_fill_in.iter().map(|&(name, sample)| (name.into(), sample.into())));
             filled_in.insert("CLINIC_PROFILE".into(), PROFILE_FILE.into());
-            Some((variables, Offer::read(&|name| filled_in.get(name).cloned()).ok()?))
+            Some((variables, Setup::read(&|name| filled_in.get(name).cloned()).ok()?))
         };
-        let (variables, offer) = FEATURES.into_iter().find_map(with).context("this provider's template is wrong")?;
+        let (variables, setup) = FEATURES.into_iter().find_map(with).context("this provider's template is wrong")?;
         let to_fill_in = template.to_fill_in.iter().map(|(name, _)| *name).collect();
         let profile = [COMMON_PROFILE, template.profile].join("\n");
-        Ok(Self { variables, profile, offer, to_fill_in })
+        Ok(Self { variables, profile, setup, to_fill_in })
     }
 }
 

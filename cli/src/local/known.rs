@@ -70,7 +70,7 @@ fn stray(name: &str) -> String {
 mod tests {
     use std::sync::Mutex;
 
-    use agenda_providers::Offer;
+    use agenda_providers::Setup;
 
     use super::*;
     use crate::local::env_file;
@@ -87,7 +87,7 @@ mod tests {
                 asked.lock().unwrap().push(name.to_owned());
                 variables.get(name).cloned()
             };
-            Offer::read(&recording).unwrap();
+            Setup::read(&recording).unwrap();
             let mut asked = asked.into_inner().unwrap();
             asked.retain(|name| !all_names().any(|known| known == name));
             assert_eq!(asked, ["AWS_SAM_LOCAL"], "{}", vendor.id);

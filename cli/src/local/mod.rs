@@ -18,7 +18,7 @@ use agenda_domain::{
     settings::Variables,
     values::{Zone, trim},
 };
-use agenda_providers::{Offer, Vendor, check_profile, read_profile_file};
+use agenda_providers::{Setup, Vendor, check_profile, read_profile_file};
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
@@ -93,11 +93,11 @@ impl Local {
         Vendor::named(&self.get("PROVIDER")?)
     }
 
-    pub(crate) fn offer(&self) -> Result<Offer> {
+    pub(crate) fn setup(&self) -> Result<Setup> {
         if self.folder.is_some() {
             self.refuse_unknown_variables()?;
         }
-        Ok(Offer::read(&self.environment())?)
+        Ok(Setup::read(&self.environment())?)
     }
 
     /// `name` is `MCP_TOKEN` or `STAFF_TOKEN`.
@@ -123,8 +123,8 @@ impl Local {
         self.tokens("STAFF_TOKEN").map(Some)
     }
 
-    pub(crate) fn provider_token(&self, offer: &Offer) -> Result<Secret, SettingError> {
-        let vendor = offer.vendor;
+    pub(crate) fn provider_token(&self, setup: &Setup) -> Result<Secret, SettingError> {
+        let vendor = setup.vendor;
         let token = match &self.token_file {
             None => provider_token_in_variable(&self.environment(), vendor)?,
             Some(Ok(text)) => provider_token_in_variable(&|_| Some(text.clone()), vendor)?,
@@ -170,20 +170,20 @@ impl Local {
 
     /// All that a server needs but the ledger.
     pub(crate) fn check(&self) -> Result<Checked> {
-        let offer = self.offer()?;
+        let setup = self.setup()?;
         Ok(Checked {
             mcp_tokens: self.tokens("MCP_TOKEN")?,
-            staff_tokens: self.staff_tokens(&offer.settings)?,
-            provider_token: self.provider_token(&offer)?,
+            staff_tokens: self.staff_tokens(&setup.settings)?,
+            provider_token: self.provider_token(&setup)?,
             profile: self.profile()?,
-            offer,
+            setup,
         })
     }
 }
 
 /// A clinic whose settings, tokens and profile are right.
 pub(crate) struct Checked {
-    pub offer: Offer,
+    pub setup: Setup,
     pub mcp_tokens: Secret,
     pub staff_tokens: Option<Secret>,
     pub provider_token: Secret,

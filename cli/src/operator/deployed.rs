@@ -4,7 +4,7 @@ use std::{collections::HashMap, error::Error, iter::successors};
 
 use agenda_aws::{SdkConfig, SecretName, describe, function_name};
 use agenda_domain::{SecretError, parse_client_tokens, parse_tokens};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use async_trait::async_trait;
 use aws_config::Region;
@@ -48,7 +48,7 @@ impl Deployed {
     /// The outer error is AWS's, the inner one the saved value's.
     pub(super) async fn saved_tokens(&self, kind: Token) -> Result<Result<Vec<SecretString>, SecretError>> {
         if let Token::Staff = kind {
-            let has_one = self.offer().await?.settings.needs_staff_token();
+            let has_one = self.setup().await?.settings.needs_staff_token();
             ensure!(
                 has_one,
                 "this clinic has no staff token; deploying it with Reminders=on or Reception=on makes one"
@@ -128,10 +128,10 @@ impl Clinic for Deployed {
         format!("--clinic {}", self.id)
     }
 
-    async fn offer(&self) -> Result<Offer> {
+    async fn setup(&self) -> Result<Setup> {
         let variables = self.variables().await?;
-        let offer = Offer::read(&|name| variables.get(name).cloned());
-        offer.map_err(|error| anyhow!("{error}; correct that stack parameter and deploy again"))
+        let setup = Setup::read(&|name| variables.get(name).cloned());
+        setup.map_err(|error| anyhow!("{error}; correct that stack parameter and deploy again"))
     }
 
     async fn url(&self) -> Result<Option<Url>> {
@@ -147,21 +147,21 @@ impl Clinic for Deployed {
         format!("run `{} {}`", kind.command("revoke"), self.flag())
     }
 
-    async fn provider_token(&self, offer: &Offer) -> Result<SecretString> {
-        let remedy = self.how_to_set_provider_token(offer);
-        match (offer.vendor.parse_token)(&self.saved(SecretName::ProviderToken).await?.unwrap_or_default()).as_deref() {
+    async fn provider_token(&self, setup: &Setup) -> Result<SecretString> {
+        let remedy = self.how_to_set_provider_token(setup);
+        match (setup.vendor.parse_token)(&self.saved(SecretName::ProviderToken).await?.unwrap_or_default()).as_deref() {
             Ok([token]) => Ok(token.clone()),
             Ok(_) => bail!("it has several lines; {remedy}"),
             Err(error) => bail!("it {error}; {remedy}"),
         }
     }
 
-    fn how_to_set_provider_token(&self, _: &Offer) -> String {
+    fn how_to_set_provider_token(&self, _: &Setup) -> String {
         format!("run `agenda token set-provider {}`", self.flag())
     }
 
-    async fn profile(&self, offer: &Offer) -> Result<Option<String>> {
-        if offer.settings.profile.is_none() {
+    async fn profile(&self, setup: &Setup) -> Result<Option<String>> {
+        if setup.settings.profile.is_none() {
             return Ok(None);
         }
         let remedy = self.how_to_push_profile();
@@ -173,23 +173,23 @@ impl Clinic for Deployed {
         Ok(Some(text))
     }
 
-    async fn storage(&self, offer: &Offer) -> Result<Storage> {
-        let table = offer.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
-        Ok(Storage::on_aws(table, &offer.settings, &self.aws))
+    async fn storage(&self, setup: &Setup) -> Result<Storage> {
+        let table = setup.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
+        Ok(Storage::on_aws(table, &setup.settings, &self.aws))
     }
 
-    async fn ledger(&self, offer: &Offer) -> Result<Stored> {
-        let table = offer.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
+    async fn ledger(&self, setup: &Setup) -> Result<Stored> {
+        let table = setup.settings.ledger_table.as_deref().context("the stack has no LEDGER_TABLE")?;
         Ok(Stored::in_table(&self.aws, table))
     }
 
-    async fn ledger_key(&self, _: &Offer) -> Result<SecretString> {
+    async fn ledger_key(&self, _: &Setup) -> Result<SecretString> {
         let key = parse_tokens(&self.saved(SecretName::LedgerKey).await?.unwrap_or_default());
         key.map(|mut lines| lines.remove(0))
             .map_err(|error| anyhow!("its key {error}; restore the secret's previous version"))
     }
 
-    async fn check_functions(&self, offer: &Offer, report: &mut Report) {
-        functions::check_each(self, offer, report).await;
+    async fn check_functions(&self, setup: &Setup, report: &mut Report) {
+        functions::check_each(self, setup, report).await;
     }
 }

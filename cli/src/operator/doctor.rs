@@ -1,5 +1,5 @@
 use agenda_domain::values::{Phone, parse_date};
-use agenda_providers::{Offer, TestPatient};
+use agenda_providers::{Setup, TestPatient};
 use anyhow::Result;
 use jiff::civil::Date;
 use reqwest::Url;
@@ -29,35 +29,35 @@ pub(crate) struct Options {
 pub(crate) async fn run(options: Options) -> Result<()> {
     let clinic = &*options.target.open().await?;
     let mut report = Report::default();
-    let offer = report.settings(clinic.offer().await)?;
+    let setup = report.settings(clinic.setup().await)?;
     report.line("endpoint", routes::mcp(clinic, options.url.as_ref()).await);
-    if offer.settings.reminders {
+    if setup.settings.reminders {
         report.line("reminders", routes::reminders(clinic, options.url.as_ref()).await);
     }
-    if offer.settings.reception {
+    if setup.settings.reception {
         report.line("reception", routes::reception(clinic, options.url.as_ref()).await);
     }
-    report.line("ledger", ledger(clinic, &offer).await);
-    let profile = report.profile(clinic.profile(&offer).await);
-    match clinic.provider_token(&offer).await {
+    report.line("ledger", ledger(clinic, &setup).await);
+    let profile = report.profile(clinic.profile(&setup).await);
+    match clinic.provider_token(&setup).await {
         Ok(token) => {
             report.line("provider token", Ok(Verdict::ok("stored")));
             let patient =
                 options.patient_phone.map(|phone| TestPatient { phone, birth_date: options.patient_birth_date });
-            probe_provider(clinic, &offer, token, profile, patient.as_ref(), &mut report).await?;
+            probe_provider(clinic, &setup, token, profile, patient.as_ref(), &mut report).await?;
         }
         Err(error) => report.line("provider token", Err(error)),
     }
-    clinic.check_functions(&offer, &mut report).await;
+    clinic.check_functions(&setup, &mut report).await;
     report.conclude()
 }
 
-async fn ledger(clinic: &dyn Clinic, offer: &Offer) -> Result<Verdict> {
-    let stored = match clinic.ledger(offer).await {
+async fn ledger(clinic: &dyn Clinic, setup: &Setup) -> Result<Verdict> {
+    let stored = match clinic.ledger(setup).await {
         Err(error) if error.is::<NoLedgerYet>() => return Ok(Verdict::warn(error.to_string())),
         stored => stored?,
     };
-    let key = clinic.ledger_key(offer).await?;
+    let key = clinic.ledger_key(setup).await?;
     let pending = stored.pending().await?;
     stored.check_key(key).await?;
     Ok(Verdict::ok(match pending.claims.len() {

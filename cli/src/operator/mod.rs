@@ -20,7 +20,7 @@ use agenda_domain::{
     Secret,
     ledger::{self, KeyChecked, Pending, Store},
 };
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use jiff::Timestamp;
@@ -104,7 +104,7 @@ pub(crate) trait Clinic: Sync {
     /// How a command names this clinic, such as `--clinic aurora`.
     fn flag(&self) -> String;
 
-    async fn offer(&self) -> Result<Offer>;
+    async fn setup(&self) -> Result<Setup>;
 
     /// The MCP endpoint, if the clinic's settings tell it.
     async fn url(&self) -> Result<Option<Url>>;
@@ -115,23 +115,23 @@ pub(crate) trait Clinic: Sync {
     /// What ends an old one.
     fn how_to_revoke(&self, kind: Token) -> String;
 
-    async fn provider_token(&self, offer: &Offer) -> Result<SecretString>;
+    async fn provider_token(&self, setup: &Setup) -> Result<SecretString>;
 
-    fn how_to_set_provider_token(&self, offer: &Offer) -> String;
+    fn how_to_set_provider_token(&self, setup: &Setup) -> String;
 
     /// The text of the profile, once it has passed its check. `None` when the settings name none.
-    async fn profile(&self, offer: &Offer) -> Result<Option<String>>;
+    async fn profile(&self, setup: &Setup) -> Result<Option<String>>;
 
     /// A file that no server has made yet is the error [`NoLedgerYet`].
-    async fn ledger(&self, offer: &Offer) -> Result<Stored>;
+    async fn ledger(&self, setup: &Setup) -> Result<Stored>;
 
     /// The ledger with its key, and reception's store. Fails as [`Self::ledger`] does.
-    async fn storage(&self, offer: &Offer) -> Result<Storage>;
+    async fn storage(&self, setup: &Setup) -> Result<Storage>;
 
-    async fn ledger_key(&self, offer: &Offer) -> Result<SecretString>;
+    async fn ledger_key(&self, setup: &Setup) -> Result<SecretString>;
 
     /// Has each of the clinic's Lambdas check itself, if it has any.
-    async fn check_functions(&self, _offer: &Offer, _report: &mut Report) {}
+    async fn check_functions(&self, _offer: &Setup, _report: &mut Report) {}
 }
 
 /// A ledger's records.

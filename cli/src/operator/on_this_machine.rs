@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, sync::Arc};
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use agenda_sqlite::{LedgerFile, OpenError};
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
@@ -44,8 +44,8 @@ impl Clinic for OnThisMachine {
         self.0.folder().map_or("--local".to_owned(), |folder| format!("--dir {}", quoted(folder)))
     }
 
-    async fn offer(&self) -> Result<Offer> {
-        self.0.offer().map_err(|error| match self.0.folder() {
+    async fn setup(&self) -> Result<Setup> {
+        self.0.setup().map_err(|error| match self.0.folder() {
             Some(_) => anyhow!("{error}; correct it {}", self.where_to_edit()),
             None => anyhow!("{error}; --local needs the same variables as `agenda serve`"),
         })
@@ -63,50 +63,50 @@ impl Clinic for OnThisMachine {
         format!("remove it from {} {}", kind.variable(), self.where_to_edit())
     }
 
-    async fn provider_token(&self, offer: &Offer) -> Result<SecretString> {
-        Ok(self.0.provider_token(offer)?.token(SignedDuration::MAX, Timestamp::now()).await?)
+    async fn provider_token(&self, setup: &Setup) -> Result<SecretString> {
+        Ok(self.0.provider_token(setup)?.token(SignedDuration::MAX, Timestamp::now()).await?)
     }
 
-    fn how_to_set_provider_token(&self, offer: &Offer) -> String {
-        format!("correct {} {}", offer.vendor.token_variable, self.where_to_edit())
+    fn how_to_set_provider_token(&self, setup: &Setup) -> String {
+        format!("correct {} {}", setup.vendor.token_variable, self.where_to_edit())
     }
 
-    async fn profile(&self, _: &Offer) -> Result<Option<String>> {
+    async fn profile(&self, _: &Setup) -> Result<Option<String>> {
         self.0.profile()
     }
 
-    async fn ledger(&self, offer: &Offer) -> Result<Stored> {
-        match self.0.ledger_place(&offer.settings)? {
+    async fn ledger(&self, setup: &Setup) -> Result<Stored> {
+        match self.0.ledger_place(&setup.settings)? {
             LedgerPlace::File(file) => {
-                Ok(Stored { store: Arc::new(existing(&file, offer)?.store), advice: "check its file and its disk" })
+                Ok(Stored { store: Arc::new(existing(&file, setup)?.store), advice: "check its file and its disk" })
             }
             LedgerPlace::Table(table) => Ok(Stored::in_table(&Account::default().load().await?, &table)),
         }
     }
 
-    async fn storage(&self, offer: &Offer) -> Result<Storage> {
-        match self.0.ledger_place(&offer.settings)? {
+    async fn storage(&self, setup: &Setup) -> Result<Storage> {
+        match self.0.ledger_place(&setup.settings)? {
             LedgerPlace::File(file) => {
-                Storage::in_file(existing(&file, offer)?, &offer.settings).map_err(|error| file.refused(&error))
+                Storage::in_file(existing(&file, setup)?, &setup.settings).map_err(|error| file.refused(&error))
             }
             LedgerPlace::Table(table) => {
-                Ok(Storage::on_aws(&table, &offer.settings, &Account::default().load().await?))
+                Ok(Storage::on_aws(&table, &setup.settings, &Account::default().load().await?))
             }
         }
     }
 
     /// A file has its key inside. A table's is the deployed clinic's secret.
-    async fn ledger_key(&self, offer: &Offer) -> Result<SecretString> {
-        let id = &offer.settings.clinic_id;
-        match self.0.ledger_place(&offer.settings)? {
+    async fn ledger_key(&self, setup: &Setup) -> Result<SecretString> {
+        let id = &setup.settings.clinic_id;
+        match self.0.ledger_place(&setup.settings)? {
             LedgerPlace::File(file) => Ok(file.look(id)?.ok_or(NoLedgerYet(file.path))?.key),
-            LedgerPlace::Table(_) => Deployed::open(id.clone(), Account::default()).await?.ledger_key(offer).await,
+            LedgerPlace::Table(_) => Deployed::open(id.clone(), Account::default()).await?.ledger_key(setup).await,
         }
     }
 }
 
-fn existing(file: &LedgerPath, offer: &Offer) -> Result<LedgerFile> {
-    file.look(&offer.settings.clinic_id)?.ok_or_else(|| match file.chosen_by {
+fn existing(file: &LedgerPath, setup: &Setup) -> Result<LedgerFile> {
+    file.look(&setup.settings.clinic_id)?.ok_or_else(|| match file.chosen_by {
         ChosenBy::Setting => file.refused(&OpenError::Missing),
         _ => NoLedgerYet(file.path.clone()).into(),
     })

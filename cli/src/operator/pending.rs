@@ -70,11 +70,11 @@ pub(crate) async fn run(command: Command) -> Result<()> {
 
 /// With reception on, the write's item is closed too.
 async fn resolve(clinic: &dyn Clinic, reference: &str, resolution: Resolution) -> Result<()> {
-    let (offer, now) = (clinic.offer().await?, Timestamp::now());
-    if offer.settings.reception {
-        reception(clinic, &offer).await?.resolve(reference, resolution, &Call::start(None, now)).await?;
+    let (setup, now) = (clinic.setup().await?, Timestamp::now());
+    if setup.settings.reception {
+        reception(clinic, &setup).await?.resolve(reference, resolution, &Call::start(None, now)).await?;
     } else {
-        ledger::resolve(&*clinic.ledger(&offer).await?.store, reference, resolution, offer.settings.settle, now)
+        ledger::resolve(&*clinic.ledger(&setup).await?.store, reference, resolution, setup.settings.settle, now)
             .await?;
     }
     Ok(())
@@ -82,14 +82,14 @@ async fn resolve(clinic: &dyn Clinic, reference: &str, resolution: Resolution) -
 
 async fn open_ledger(target: Target) -> Result<(Settings, Stored)> {
     let clinic = target.open().await?;
-    let offer = clinic.offer().await?;
-    let stored = clinic.ledger(&offer).await?;
-    Ok((offer.settings, stored))
+    let setup = clinic.setup().await?;
+    let stored = clinic.ledger(&setup).await?;
+    Ok((setup.settings, stored))
 }
 
 fn row(claim: &Claim, zone: &Zone) -> Value {
     json!({
-        "reference": claim.owner,
+        "reference": claim.reference,
         "action": claim.intent.action,
         "state": if claim.state == State::MappingPending { "unmapped" } else { "unknown" },
         "startAt": claim.intent.start.map(|start| zone.iso(start)),

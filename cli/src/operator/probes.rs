@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use agenda_domain::{Code, Secret, ToolError, ledger::Ledger};
-use agenda_providers::{Connection, Fault, Finding, Https, Offer, Reply, TestPatient, Tools, Transport};
+use agenda_providers::{Connection, Fault, Finding, Https, Reply, Setup, TestPatient, Tools, Transport};
 use anyhow::{Result, anyhow, bail};
 use async_trait::async_trait;
 use reqwest::StatusCode;
@@ -15,28 +15,28 @@ use crate::report::{Report, Verdict};
 
 pub(super) async fn probe_provider(
     clinic: &dyn Clinic,
-    offer: &Offer,
+    setup: &Setup,
     token: SecretString,
     profile: Option<String>,
     patient: Option<&TestPatient>,
     report: &mut Report,
 ) -> Result<()> {
-    let https = Https::new(&offer.base_url, offer.settings.upstream_timeout).map_err(anyhow::Error::from_boxed)?;
+    let https = Https::new(&setup.base_url, setup.settings.upstream_timeout).map_err(anyhow::Error::from_boxed)?;
     let recorder = Arc::new(Recorder { https, last: Mutex::default() });
     let (token, ledger) = (
-        Secret::parsed_by(offer.vendor.parse_token, "provider token", token),
-        Ledger::in_memory(offer.settings.settle),
+        Secret::parsed_by(setup.vendor.parse_token, "provider token", token),
+        Ledger::in_memory(setup.settings.settle),
     );
     // A wrong profile has failed its own check, and must not fail these too.
-    let profile = offer.settings.profile.as_ref().map(|_| SecretString::from(profile.unwrap_or_default()));
-    let tools = Tools::new(offer.clone(), recorder.clone(), token, ledger).with_profile(profile);
+    let profile = setup.settings.profile.as_ref().map(|_| SecretString::from(profile.unwrap_or_default()));
+    let tools = Tools::new(setup.clone(), recorder.clone(), token, ledger).with_profile(profile);
     for (position, name) in tools.probes().into_iter().enumerate() {
         match tools.probe(position, patient).await {
             Ok(finding) => report.line(name, verdict(finding)),
             Err(error) => {
                 let reply = recorder.last.lock().await.take();
                 let was_let_in = reply.as_ref().is_some_and(|reply| reply.status.is_success());
-                report.line(name, Err(anyhow!(diagnose(&error, reply, offer, clinic))));
+                report.line(name, Err(anyhow!(diagnose(&error, reply, setup, clinic))));
                 // A wrong address or token would fail all the others in the same way.
                 if position == 0 && !was_let_in {
                     break;
@@ -58,13 +58,13 @@ fn verdict(finding: Finding) -> Result<Verdict> {
     })
 }
 
-fn diagnose(error: &ToolError, reply: Option<Reply>, offer: &Offer, clinic: &dyn Clinic) -> String {
-    let address = format!("{} (the address is {})", offer.vendor.address_advice, offer.base_url);
+fn diagnose(error: &ToolError, reply: Option<Reply>, setup: &Setup, clinic: &dyn Clinic) -> String {
+    let address = format!("{} (the address is {})", setup.vendor.address_advice, setup.base_url);
     let Some(Reply { status, body: Ok(body), .. }) = reply else { return format!("no whole answer came; {address}") };
     let shape = shape(&body);
     match error.code {
         Code::AuthenticationError if !status.is_success() => {
-            format!("the provider refused the token ({status}); {}", clinic.how_to_set_provider_token(offer))
+            format!("the provider refused the token ({status}); {}", clinic.how_to_set_provider_token(setup))
         }
         Code::PatientNotFound => "no patient has those facts; check --patient-phone".to_owned(),
         Code::PatientAmbiguous => "several patients have that phone; add --patient-birth-date".to_owned(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agenda_domain::{Call, ledger::StoreError, values::Zone};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use agenda_reception::{Counter, Counts, Item, Kind, Month, OpenItems, Reception, Report};
 use anyhow::{Context, Result, anyhow, ensure};
 use jiff::Timestamp;
@@ -34,8 +34,8 @@ pub(crate) struct ReportOptions {
 
 pub(crate) async fn inbox(InboxOptions { target, json }: InboxOptions) -> Result<()> {
     let clinic = &*target.open().await?;
-    let offer = clinic.offer().await?;
-    let (open, zone) = (open_items(clinic, &offer).await?, &offer.settings.zone);
+    let setup = clinic.setup().await?;
+    let (open, zone) = (open_items(clinic, &setup).await?, &setup.settings.zone);
     if open.unreadable > 0 {
         eprintln!("warning: {}", unreadable(open.unreadable));
     }
@@ -50,22 +50,22 @@ pub(crate) async fn inbox(InboxOptions { target, json }: InboxOptions) -> Result
 
 pub(crate) async fn report(ReportOptions { target, month, json }: ReportOptions) -> Result<()> {
     let (clinic, now) = (&*target.open().await?, Timestamp::now());
-    let offer = clinic.offer().await?;
-    let month = month.unwrap_or(Month::of(offer.settings.zone.date(now)));
-    let report = reception(clinic, &offer).await?.report(month, now).await.map_err(unread)?;
+    let setup = clinic.setup().await?;
+    let month = month.unwrap_or(Month::of(setup.settings.zone.date(now)));
+    let report = reception(clinic, &setup).await?.report(month, now).await.map_err(unread)?;
     println!("{}", if json { format!("{:#}", report.to_json()) } else { table(&report) });
     Ok(())
 }
 
-pub(super) async fn reception(clinic: &dyn Clinic, offer: &Offer) -> Result<Reception> {
+pub(super) async fn reception(clinic: &dyn Clinic, setup: &Setup) -> Result<Reception> {
     let off = "this clinic has reception off; set RECEPTION=on, or deploy it with Reception=on";
-    ensure!(offer.settings.reception, off);
-    let Storage { ledger, reception } = clinic.storage(offer).await?;
-    Ok(Reception::new(reception.context(off)?, Arc::new(ledger), &offer.settings.clinic_id, &offer.settings.zone))
+    ensure!(setup.settings.reception, off);
+    let Storage { ledger, reception } = clinic.storage(setup).await?;
+    Ok(Reception::new(reception.context(off)?, Arc::new(ledger), &setup.settings.clinic_id, &setup.settings.zone))
 }
 
-pub(crate) async fn open_items(clinic: &dyn Clinic, offer: &Offer) -> Result<OpenItems> {
-    reception(clinic, offer).await?.open_items(&Call::start(None, Timestamp::now())).await.map_err(unread)
+pub(crate) async fn open_items(clinic: &dyn Clinic, setup: &Setup) -> Result<OpenItems> {
+    reception(clinic, setup).await?.open_items(&Call::start(None, Timestamp::now())).await.map_err(unread)
 }
 
 pub(super) fn unreadable(count: usize) -> String {

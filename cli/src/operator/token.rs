@@ -70,7 +70,7 @@ async fn set_provider(clinic: Deployed) -> Result<()> {
     ensure!(typed.len() as u64 <= MAX_TOKEN_BYTES, "that is over 64 KiB, so not a token; nothing was stored");
     // What is no token may still be this provider's kind of credential, such as a password with a space.
     let tokens = match parse_tokens(&typed) {
-        Err(SecretError::Malformed) => (clinic.offer().await?.vendor.parse_token)(&typed),
+        Err(SecretError::Malformed) => (clinic.setup().await?.vendor.parse_token)(&typed),
         parsed => parsed,
     };
     let tokens = tokens.map_err(|error| anyhow!("the token {error}; nothing was stored"))?;

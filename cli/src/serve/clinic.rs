@@ -49,7 +49,7 @@ impl Clinic {
             local.refuse_empty_profile()?;
         }
         let checked = local.check()?;
-        let settings = checked.offer.settings.clone();
+        let settings = checked.setup.settings.clone();
         // Last, so that a wrong setting leaves no file behind.
         let place = local.ledger_place(&settings)?;
         let storage = place.open(&settings, self.ledger_in_use.as_ref() == Some(&place)).await?;

@@ -23,7 +23,7 @@ pub(super) async fn of_process() -> Result<Routes> {
     clinic.load(&local).await?;
     let routes = Routes::One(clinic.state());
     if let Some(profile) = local.profile_path() {
-        let name = local.offer()?.settings.clinic_id;
+        let name = local.setup()?.settings.clinic_id;
         let (readings, watched) = (watch::Sender::new(Ok(local)), Watched::new(&profile, || Ok(Local::of_process())));
         tokio::spawn(clinic.follow(name, readings.subscribe()));
         tokio::spawn(async move {

@@ -35,7 +35,7 @@ impl Dispatch for InProcess {
                            de repetir: responda ao paciente com o que já sabe, e só chame de novo depois de um minuto.";
             return Err(ToolError::unchanged(Code::LimitReached, message));
         }
-        let (tools, clinic) = (self.tools.clone(), self.tools.offer().settings.clinic_id.as_str().into());
+        let (tools, clinic) = (self.tools.clone(), self.tools.setup().settings.clinic_id.as_str().into());
         let call = async move { tools.call(request, Timestamp::now()).await };
         // In a task of its own, a write and its record outlive a client that hangs up.
         tokio::spawn(labelled(clinic, call)).await.map_err(|_| tool.lost())

@@ -22,10 +22,10 @@ pub(crate) struct Site {
 impl Site {
     /// Differs from the Lambdas in three adapters only: dispatch, tokens and the stores.
     pub(super) fn new(clinic: Checked, storage: Storage, recent_calls: Arc<RecentCalls>) -> Result<Self> {
-        let Checked { offer, mcp_tokens, staff_tokens, provider_token, profile } = clinic;
-        let settings = offer.settings.clone();
-        let transport = Https::new(&offer.base_url, settings.upstream_timeout).map_err(anyhow::Error::from_boxed)?;
-        let tools = Tools::new(offer.clone(), Arc::new(transport), provider_token, storage.ledger)
+        let Checked { setup, mcp_tokens, staff_tokens, provider_token, profile } = clinic;
+        let settings = setup.settings.clone();
+        let transport = Https::new(&setup.base_url, settings.upstream_timeout).map_err(anyhow::Error::from_boxed)?;
+        let tools = Tools::new(setup.clone(), Arc::new(transport), provider_token, storage.ledger)
             .with_profile(profile.map(SecretString::from))
             .with_reception(storage.reception);
         let tools = Arc::new(tools);
@@ -34,7 +34,7 @@ impl Site {
         let reminders = staff_tokens.filter(|_| settings.reminders);
         let reminders = reminders.map(|tokens| Reminders::new(settings.zone.clone(), tokens, tools.clone()));
         let dispatch = InProcess { tools, recent_calls };
-        let endpoint = Endpoint::new(settings, &offer.tools, mcp_tokens, dispatch, Origins::Loopback);
+        let endpoint = Endpoint::new(settings, &setup.tools, mcp_tokens, dispatch, Origins::Loopback);
         Ok(Self { endpoint: endpoint.with_reminders(reminders), staff })
     }
 

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use agenda_domain::{Dispatch, Secret, Tool, ToolError, ToolRequest};
 use agenda_endpoint::{Endpoint, Origins};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use agenda_simulators::{Clinic, Zpro};
 use async_trait::async_trait;
 use secrecy::SecretString;
@@ -37,9 +37,9 @@ struct Client {
 fn connect() -> (Arc<Server>, Client) {
     let mut variables = Zpro::settings("https://zpro.example.com");
     variables.insert("CLINIC_ID".into(), "teste".into());
-    let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
+    let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
     let token = Secret::new("MCP_TOKEN", SecretString::from("segredo"));
-    let endpoint = Endpoint::new(offer.settings, &offer.tools, token, SlowTool, Origins::Loopback);
+    let endpoint = Endpoint::new(setup.settings, &setup.tools, token, SlowTool, Origins::Loopback);
     let server = Server::new(super::Site { endpoint, staff: None }.into());
     let (stream, served) = duplex(4096);
     server.attend(served);

@@ -11,7 +11,7 @@ mod sending;
 mod tests;
 mod whatsapp;
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 
 pub(crate) struct File {
     pub name: &'static str,
@@ -25,19 +25,19 @@ struct Clinic<'a> {
 }
 
 /// `address` is what comes before `/mcp`, as n8n reaches it.
-pub(crate) fn for_clinic(offer: &Offer, address: &str) -> Vec<File> {
-    let settings = &offer.settings;
+pub(crate) fn for_clinic(setup: &Setup, address: &str) -> Vec<File> {
+    let settings = &setup.settings;
     let clinic = Clinic { id: &settings.clinic_id, zone: settings.zone.name(), address: address.trim_end_matches('/') };
     let file = |name, workflow| File { name, text: format!("{workflow:#}\n") };
 
     let mut files = vec![
-        file("agente.json", agent::workflow(&clinic, &prompt::for_tools(offer))),
+        file("agente.json", agent::workflow(&clinic, &prompt::for_tools(setup))),
         file("whatsapp.json", whatsapp::workflow(&clinic)),
     ];
-    if offer.tool("confirmar").is_some() {
+    if setup.tool("confirmar").is_some() {
         files.push(file("lembretes.json", reminders::workflow(&clinic)));
     }
-    if offer.tool("encaminhar").is_some() {
+    if setup.tool("encaminhar").is_some() {
         files.push(file("recepcao.json", notices::workflow(&clinic)));
     }
     files

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use minijinja::{Environment, syntax::SyntaxConfig};
 use serde_json::Value;
 
-pub(super) fn for_tools(offer: &Offer) -> String {
+pub(super) fn for_tools(setup: &Setup) -> String {
     let mut listed = BTreeSet::new();
-    for definition in &offer.tools {
-        collect(definition.tool.name(), &definition.input_schema(&offer.settings), &mut listed);
+    for definition in &setup.tools {
+        collect(definition.tool.name(), &definition.input_schema(&setup.settings), &mut listed);
     }
     render(listed)
 }

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, env, fs, path::Path};
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use serde_json::Value;
 
 use super::{File, for_clinic, prompt};
@@ -31,13 +31,13 @@ const EXAMPLES: &[(u16, &[Variables])] = &[
     (8084, &[FEEGOW, PROFILE_AND_RECEPTION, SELF_SERVICE, &[("FEEGOW_NEW_PATIENTS", "on")]]),
 ];
 
-fn offer(variables: &[Variables]) -> Offer {
+fn setup(variables: &[Variables]) -> Setup {
     let variables = [variables.concat(), vec![("CLINIC_ID", "exemplo")]].concat();
-    Offer::read(&|name| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned())).unwrap()
+    Setup::read(&|name| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned())).unwrap()
 }
 
 fn workflows(variables: &[Variables]) -> Vec<Value> {
-    let files = for_clinic(&offer(variables), "http://agenda:8080/a/");
+    let files = for_clinic(&setup(variables), "http://agenda:8080/a/");
     files.iter().map(|file| serde_json::from_str(&file.text).unwrap()).collect()
 }
 
@@ -45,10 +45,10 @@ fn workflows(variables: &[Variables]) -> Vec<Value> {
 fn examples() -> Vec<(String, String)> {
     let mut examples = Vec::new();
     for (position, (port, variables)) in EXAMPLES.iter().enumerate() {
-        let offer = offer(variables);
-        for File { name, text } in for_clinic(&offer, &format!("http://127.0.0.1:{port}")) {
+        let setup = setup(variables);
+        for File { name, text } in for_clinic(&setup, &format!("http://127.0.0.1:{port}")) {
             if name == "agente.json" {
-                examples.push((format!("{}.json", offer.settings.provider), text));
+                examples.push((format!("{}.json", setup.settings.provider), text));
             } else if position == 0 {
                 examples.push((name.to_owned(), text));
             }
@@ -73,19 +73,19 @@ fn the_examples_are_what_the_generator_makes() {
 
 #[test]
 fn a_prompt_names_only_tools_and_arguments_that_its_clinic_lists() {
-    let mut offers = Vec::from_iter(EXAMPLES.iter().map(|(_, variables)| offer(variables)));
-    offers.extend([offer(&[ZPRO]), offer(&[ZPRO, SELF_SERVICE]), offer(&[KLINGO]), offer(&[CLINICALL])]);
+    let mut offers = Vec::from_iter(EXAMPLES.iter().map(|(_, variables)| setup(variables)));
+    offers.extend([setup(&[ZPRO]), setup(&[ZPRO, SELF_SERVICE]), setup(&[KLINGO]), setup(&[CLINICALL])]);
     let names =
         ["consultar_catalogo", "consultar_agendamentos", "informacoes", "notes", "visit", "procedureId", "slotId"];
     let calls = ["cadastrar", "encaminhar", "confirmar", "remarcar"];
-    for offer in offers {
-        let prompt = prompt::for_tools(&offer);
+    for setup in offers {
+        let prompt = prompt::for_tools(&setup);
         let listed =
-            String::from_iter(offer.tools.iter().map(|definition| {
-                format!("\"{}\"{}", definition.tool.name(), definition.input_schema(&offer.settings))
+            String::from_iter(setup.tools.iter().map(|definition| {
+                format!("\"{}\"{}", definition.tool.name(), definition.input_schema(&setup.settings))
             }));
         let lists = |name| listed.contains(&format!("\"{name}\""));
-        let provider = &offer.settings.provider;
+        let provider = &setup.settings.provider;
         for name in names {
             assert_eq!(prompt.contains(name), lists(name), "{name} on {provider}");
         }
@@ -101,7 +101,7 @@ fn a_prompt_names_only_tools_and_arguments_that_its_clinic_lists() {
 
 #[test]
 fn a_clinic_gets_only_the_workflows_that_its_settings_serve() {
-    let names = |variables| Vec::from_iter(for_clinic(&offer(variables), "").iter().map(|file| file.name));
+    let names = |variables| Vec::from_iter(for_clinic(&setup(variables), "").iter().map(|file| file.name));
     assert_eq!(names(&[ZPRO]), ["agente.json", "whatsapp.json"]);
     assert_eq!(names(&[ZPRO, SELF_SERVICE]), ["agente.json", "whatsapp.json", "lembretes.json"]);
 }

@@ -1,6 +1,6 @@
 //! A setting as people paste it is read, or refused by name: never taken in silence.
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use agenda_simulators::{Clinic, klingo, zpro};
 
 use crate::{settings::assert_stops_start_up, support::*};
@@ -93,7 +93,7 @@ fn klingos_own_host_gets_its_api_and_no_other_does() {
         ("https://klingo.example", "https://klingo.example/"),
     ] {
         let variables = environment::<Klingo>("", &[("KLINGO_BASE_URL", given)]);
-        assert_eq!(Offer::read(&|name| variables.get(name).cloned()).unwrap().base_url.as_str(), read);
+        assert_eq!(Setup::read(&|name| variables.get(name).cloned()).unwrap().base_url.as_str(), read);
     }
 }
 

@@ -31,7 +31,7 @@ fn key(name: &str) -> Key {
 
 fn record(name: &str, state: State) -> Record {
     let intent = Intent { start: Some(NOW), ..Intent::new(Action::Book, vec![Lock::new(Kind::Booking, key(name))]) };
-    let claim = Claim { owner: random_id(), intent, state, ends_at: NOW, expires_at: NOW + LIFE };
+    let claim = Claim { reference: random_id(), intent, state, ends_at: NOW, expires_at: NOW + LIFE };
     Record { revision: Some(random_id()), expires_at: claim.expires_at.as_second(), claims: vec![claim] }
 }
 
@@ -122,7 +122,7 @@ async fn an_operator_resolves_what_is_pending(store: Arc<dyn Store>) {
     assert_eq!(ledger::pending(&*store, NOW).await.unwrap().claims.len(), 2);
 
     let resolve = async |record: &Record, resolution, now| {
-        ledger::resolve(&*store, &record.claims[0].owner, resolution, settle, now).await
+        ledger::resolve(&*store, &record.claims[0].reference, resolution, settle, now).await
     };
     assert!(matches!(resolve(&lost, Resolution::NeverLanded, NOW).await, Err(ResolveError::NotSettled(_))));
     resolve(&unmapped, Resolution::Stands { appointment_id: Some("9".into()) }, NOW).await.unwrap();

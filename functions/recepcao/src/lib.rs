@@ -16,7 +16,7 @@ pub struct Handler {
 impl Handler {
     pub fn new(environment: Environment, aws: &SdkConfig) -> Result<Self, Error> {
         // Only the day's view asks the provider.
-        let deployment = Deployment::read(environment, aws, |offer| offer.settings.reminders)?;
+        let deployment = Deployment::read(environment, aws, |setup| setup.settings.reminders)?;
         let (settings, tools) = (deployment.settings(), deployment.tools()?);
         let reception = tools.reception().ok_or("RECEPTION is off")?.clone();
         let tokens = secret_of_lambda(SecretName::StaffToken, "STAFF_TOKEN", settings, environment, aws)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agenda_domain::{Secret, Settings, ledger::Ledger};
-use agenda_providers::{Https, Offer, Tools, read_profile_file};
+use agenda_providers::{Https, Setup, Tools, read_profile_file};
 use agenda_reception::{MemoryStore, Store};
 use aws_config::SdkConfig;
 use secrecy::SecretString;
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub struct Deployment {
-    pub(crate) offer: Offer,
+    pub(crate) setup: Setup,
     pub(crate) aws: SdkConfig,
     /// A function that does not may read neither the provider's token nor the profile.
     pub(crate) asks_provider: bool,
@@ -26,21 +26,21 @@ impl Deployment {
     pub fn read(
         environment: Environment,
         aws: &SdkConfig,
-        asks_provider: impl FnOnce(&Offer) -> bool,
+        asks_provider: impl FnOnce(&Setup) -> bool,
     ) -> Result<Self, Error> {
-        let offer = Offer::read(environment)?;
-        let is_local = offer.settings.under_sam_local;
-        if offer.settings.ledger_table.is_none() && !is_local {
+        let setup = Setup::read(environment)?;
+        let is_local = setup.settings.under_sam_local;
+        if setup.settings.ledger_table.is_none() && !is_local {
             return Err("LEDGER_TABLE is required in a deployed Lambda".into());
         }
-        let asks_provider = asks_provider(&offer);
+        let asks_provider = asks_provider(&setup);
         let token_in_variable =
-            (is_local && asks_provider).then(|| provider_token_in_variable(environment, offer.vendor)).transpose()?;
-        Ok(Self { offer, aws: aws.clone(), asks_provider, token_in_variable })
+            (is_local && asks_provider).then(|| provider_token_in_variable(environment, setup.vendor)).transpose()?;
+        Ok(Self { setup, aws: aws.clone(), asks_provider, token_in_variable })
     }
 
     pub fn settings(&self) -> &Settings {
-        &self.offer.settings
+        &self.setup.settings
     }
 
     /// New tools, with nothing cached.
@@ -50,8 +50,8 @@ impl Deployment {
             Some(table) => deployed_ledger(settings, table, &self.aws),
             None => Ledger::in_memory(settings.settle),
         };
-        let transport = Arc::new(Https::new(&self.offer.base_url, settings.upstream_timeout)?);
-        let tools = Tools::new(self.offer.clone(), transport, self.provider_token(), ledger)
+        let transport = Arc::new(Https::new(&self.setup.base_url, settings.upstream_timeout)?);
+        let tools = Tools::new(self.setup.clone(), transport, self.provider_token(), ledger)
             .with_reception(self.reception_store());
         Ok(if settings.under_sam_local {
             tools.with_profile(settings.profile.as_deref().map(read_profile_file).transpose()?.map(SecretString::from))
@@ -70,7 +70,7 @@ impl Deployment {
     }
 
     pub(crate) fn provider_token(&self) -> Secret {
-        let (vendor, secret) = (self.offer.vendor, SecretName::ProviderToken);
+        let (vendor, secret) = (self.setup.vendor, SecretName::ProviderToken);
         match &self.token_in_variable {
             Some(token) => Secret::parsed_by(vendor.parse_token, vendor.token_variable, token.clone()),
             None => Secret::parsed_by(vendor.parse_token, secret.of(&self.settings().clinic_id), self.stored(secret)),

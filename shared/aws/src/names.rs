@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 
 #[derive(Clone, Copy)]
 pub enum SecretName {
@@ -31,7 +31,7 @@ pub fn function_name(clinic: &str, function: &str) -> String {
 }
 
 /// Every function of a clinic's stack but the router.
-pub fn functions_of(Offer { settings, tools, .. }: &Offer) -> BTreeSet<String> {
+pub fn functions_of(Setup { settings, tools, .. }: &Setup) -> BTreeSet<String> {
     let of_tools = tools.iter().map(|offered| offered.tool.function(settings));
     let of_routes = [("lembretes", settings.reminders), ("recepcao", settings.reception)];
     of_tools.chain(of_routes.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned())).collect()

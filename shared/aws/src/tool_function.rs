@@ -1,7 +1,7 @@
 use std::{convert::Infallible, process::ExitCode};
 
 use agenda_domain::{Tool, ToolRequest};
-use agenda_providers::{Offer, Tools};
+use agenda_providers::{Setup, Tools};
 use aws_config::SdkConfig;
 use jiff::Timestamp;
 use lambda_runtime::{LambdaEvent, service_fn};
@@ -21,15 +21,15 @@ pub struct ToolFunction {
 impl ToolFunction {
     pub fn new(function: &'static str, environment: Environment, aws: &SdkConfig) -> Result<Self, Error> {
         let deployment =
-            Deployment::read(environment, aws, |offer| tools_of(function, offer).all(Tool::asks_provider))?;
+            Deployment::read(environment, aws, |setup| tools_of(function, setup).all(Tool::asks_provider))?;
         Ok(Self { function, tools: deployment.tools()?, deployment })
     }
 
     /// Every failure is a result, never a function error. Another function's tool is answered as not offered.
     pub async fn handle(&self, event: Value) -> Value {
-        let offer = self.tools.offer();
+        let setup = self.tools.setup();
         if SelfCheck::is_asked_by(&event) {
-            let ledger = match tools_of(self.function, offer).any(Tool::writes) {
+            let ledger = match tools_of(self.function, setup).any(Tool::writes) {
                 _ if !self.deployment.asks_provider => LedgerUse::KeyOnly,
                 true => LedgerUse::Writes,
                 false => LedgerUse::Reads,
@@ -37,13 +37,13 @@ impl ToolFunction {
             return self.deployment.check(ledger).await;
         }
         let request = serde_json::from_value::<ToolRequest>(event).ok();
-        let request = request.filter(|request| tools_of(self.function, offer).any(|tool| tool.name() == request.tool));
+        let request = request.filter(|request| tools_of(self.function, setup).any(|tool| tool.name() == request.tool));
         self.tools.call(request.unwrap_or_default(), Timestamp::now()).await
     }
 }
 
-fn tools_of(function: &str, offer: &Offer) -> impl Iterator<Item = Tool> {
-    offer.tools.iter().map(|offered| offered.tool).filter(move |tool| tool.function(&offer.settings) == function)
+fn tools_of(function: &str, setup: &Setup) -> impl Iterator<Item = Tool> {
+    setup.tools.iter().map(|offered| offered.tool).filter(move |tool| tool.function(&setup.settings) == function)
 }
 
 /// A tool Lambda's `main`. `function` is the name that [`Tool::function`] gives.

@@ -72,7 +72,7 @@ impl Claim {
 impl From<&Claim> for OpenWrite {
     fn from(claim: &Claim) -> Self {
         Self {
-            reference: claim.owner.clone(),
+            reference: claim.reference.clone(),
             action: claim.intent.action,
             appointment_id: claim.intent.appointment_id.clone(),
             start: claim.intent.start,

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use crate::{
     Answer, Appointment, Call, Code, ToolError,
     ledger::{
-        Action, Claim, Earlier, Evidence, Guess, Intent, Key, Keys, Kind, Ledger, Lock, Party, Patient, Sent, Write,
+        Action, Claim, Earlier, Evidence, Guess, Intent, Key, Keys, Kind, Ledger, Lock, Patient, People, Sent, Write,
     },
     sender::Sender,
     values::{Cpf, Likeness, Name, Phone, Proof},
@@ -87,7 +87,7 @@ fn phone_key(keys: &Keys, phone: &Phone) -> Key {
 struct Registration<'a, R> {
     registrar: R,
     facts: Facts<'a>,
-    party: Party<'a>,
+    people: People<'a>,
     intent: Intent,
 }
 
@@ -107,16 +107,18 @@ pub async fn register(
         cpf: facts.cpf.cloned(),
         charts: Vec::new(),
     };
-    let party = Party::new(keys, patient, sender);
+    let people = People::new(keys, patient, sender);
     let by_cpf = facts.cpf.map(|cpf| keys.digest(&["registered-cpf", cpf.digits()]));
     let registry = by_cpf.into_iter().chain([phone_key(keys, facts.phone)]).map(|key| Lock::new(Kind::Registry, key));
-    let tries = party
+    let tries = people
         .counted_under()
         .into_iter()
         .map(|key| Lock::new(Kind::Tries, keys.digest(&["registration-tries", key.as_str()])));
-    let intent =
-        Intent { patient: Some(party.fingerprint()), ..Intent::new(Action::Register, registry.chain(tries).collect()) };
-    let (registration, mut writing) = (Registration { registrar, facts, party, intent }, ledger.writing(call));
+    let intent = Intent {
+        patient: Some(people.fingerprint()),
+        ..Intent::new(Action::Register, registry.chain(tries).collect())
+    };
+    let (registration, mut writing) = (Registration { registrar, facts, people, intent }, ledger.writing(call));
     loop {
         // Its records hold other patients' claims too, so it judges them itself, once they have ended.
         let (earlier, _) = writing.face_earlier_writes(&registration).await?;
@@ -147,16 +149,16 @@ impl<R: Registrar> Registration<'_, R> {
 
     /// Fails for a sender who has no tries left.
     async fn is_cpf_taken(&self, earlier: &Earlier, ledger: &Ledger, call: &Call) -> Result<bool, ToolError> {
-        let tries = BTreeSet::from_iter(self.claims(Kind::Tries, earlier).into_iter().map(|claim| &claim.owner));
+        let tries = BTreeSet::from_iter(self.claims(Kind::Tries, earlier).into_iter().map(|claim| &claim.reference));
         if tries.len() >= MOST_TRIES {
             let message = "Quem está conversando já fez o máximo de cadastros aceito por aqui. Encaminhe à recepção.";
             return Err(ToolError::unchanged(Code::LimitReached, message));
         }
         let is_ours = self.claims(Kind::Registry, earlier).iter().any(|claim| self.has_this_cpf(claim));
         let is_taken = async { Ok(is_ours || self.registrar.knows_the_cpf().await?) };
-        match self.facts.cpf.filter(|_| !self.party.sender.is_known()) {
+        match self.facts.cpf.filter(|_| !self.people.sender.is_known()) {
             Some(cpf) => {
-                let guess = Guess::of_a_cpf_with_no_sender(cpf, self.party.keys);
+                let guess = Guess::of_a_cpf_with_no_sender(cpf, self.people.keys);
                 ledger.limit_guess(guess, is_taken, |is_taken| *is_taken == Ok(true), call).await
             }
             None => is_taken.await,
@@ -169,7 +171,7 @@ impl<R: Registrar> Registration<'_, R> {
 
     /// A slip in the CPF does not make a second person.
     fn is_same_person(&self, claim: &Claim) -> bool {
-        let keys = self.party.keys;
+        let keys = self.people.keys;
         let fits_but_for_the_cpf =
             self.facts.has_a_name_like(claim, keys) && Facts { cpf: None, ..self.facts }.fit(claim, keys);
         claim.intent.is_for_phone(keys, self.facts.phone) && (self.facts.fit(claim, keys) || fits_but_for_the_cpf)
@@ -181,7 +183,7 @@ impl<R: Registrar> Registration<'_, R> {
             .patient
             .as_ref()
             .zip(self.facts.cpf)
-            .and_then(|(patient, cpf)| patient.has_cpf(self.party.keys, cpf))
+            .and_then(|(patient, cpf)| patient.has_cpf(self.people.keys, cpf))
             == Some(true)
     }
 }
@@ -191,8 +193,8 @@ impl<R: Registrar> Write for Registration<'_, R> {
         &self.intent
     }
 
-    fn party(&self) -> &Party<'_> {
-        &self.party
+    fn people(&self) -> &People<'_> {
+        &self.people
     }
 
     /// A registration may never be found again, so only an operator can settle one whose reply was lost.

@@ -10,7 +10,7 @@ use agenda_domain::{
 use jiff::SignedDuration;
 
 use crate::{
-    Offer,
+    Setup,
     profile::check_sections,
     provider::{Connector, Provider},
     vendors::CONNECTORS,
@@ -33,13 +33,13 @@ pub(crate) struct ClinicSource {
 }
 
 impl ClinicSource {
-    pub(crate) fn new(offer: &Offer) -> Self {
-        let connector = CONNECTORS.iter().find(|connector| connector.vendor.id == offer.vendor.id);
+    pub(crate) fn new(setup: &Setup) -> Self {
+        let connector = CONNECTORS.iter().find(|connector| connector.vendor.id == setup.vendor.id);
         let connector = connector.expect("both tables have every vendor");
-        let provider = (connector.connect)(&Variables(&|name| offer.variables.get(name).cloned()), &offer.settings);
+        let provider = (connector.connect)(&Variables(&|name| setup.variables.get(name).cloned()), &setup.settings);
         let provider = provider.expect("these settings have been read before");
         let bare = Arc::new(Clinic { provider, rules: Rules::with_no_profile(), facts: Vec::new() });
-        Self { bare, connector, needs_a_profile: offer.settings.profile.is_some(), profile: None }
+        Self { bare, connector, needs_a_profile: setup.settings.profile.is_some(), profile: None }
     }
 
     pub(crate) fn read_profile_from(&mut self, source: Box<dyn SecretSource>) {

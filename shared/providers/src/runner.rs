@@ -17,7 +17,7 @@ use jiff::{Timestamp, civil::Date};
 use serde_json::Value;
 
 use crate::{
-    Finding, Offer, TestPatient, Transport,
+    Finding, Setup, TestPatient, Transport,
     calendar::CalendarClinic,
     clinic::{Clinic, ClinicSource},
     http::Upstream,
@@ -28,7 +28,7 @@ use crate::{
 
 /// Built once, and shared by every call.
 pub struct Tools {
-    offer: Offer,
+    setup: Setup,
     clinic: ClinicSource,
     upstream: Upstream,
     ledger: Arc<Ledger>,
@@ -36,9 +36,9 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub fn new(offer: Offer, transport: Arc<dyn Transport>, token: Secret, ledger: Ledger) -> Self {
-        let upstream = Upstream::new(transport, token, offer.settings.upstream_timeout);
-        Self { clinic: ClinicSource::new(&offer), offer, upstream, ledger: Arc::new(ledger), reception: None }
+    pub fn new(setup: Setup, transport: Arc<dyn Transport>, token: Secret, ledger: Ledger) -> Self {
+        let upstream = Upstream::new(transport, token, setup.settings.upstream_timeout);
+        Self { clinic: ClinicSource::new(&setup), setup, upstream, ledger: Arc::new(ledger), reception: None }
     }
 
     /// Gives the text of the profile that the settings name. Without it, such a clinic's tools all fail.
@@ -52,7 +52,7 @@ impl Tools {
     /// Gives the store of a clinic that has reception on.
     pub fn with_reception(self, store: Option<Arc<dyn Store>>) -> Self {
         let reception = store.map(|store| {
-            Reception::new(store, self.ledger.clone(), &self.offer.settings.clinic_id, &self.offer.settings.zone)
+            Reception::new(store, self.ledger.clone(), &self.setup.settings.clinic_id, &self.setup.settings.zone)
         });
         Self { reception, ..self }
     }
@@ -61,21 +61,21 @@ impl Tools {
         self.reception.as_ref()
     }
 
-    pub fn offer(&self) -> &Offer {
-        &self.offer
+    pub fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     /// Runs a call that arrives at `now`, logs it, and returns the result object. A failure is a result too.
     pub async fn call(&self, request: ToolRequest, now: Timestamp) -> Value {
         let sender = Sender::of(&request.context);
         let call = Call::start(request.context.request_id, now);
-        let tool = self.offer.tool(&request.tool);
+        let tool = self.setup.tool(&request.tool);
         let result = match (tool.map(|tool| &tools::file_of(tool).run), &self.reception) {
             (Some(Run::OnTheSystem(run)), _) => {
                 self.on_the_system(&sender, &call, |system| run(system, request.arguments)).await
             }
             (Some(Run::AtReception(run)), Some(reception)) => {
-                run(reception, &self.offer.settings, &sender, &call, request.arguments).await
+                run(reception, &self.setup.settings, &sender, &call, request.arguments).await
             }
             _ => Err(ToolError::not_offered()),
         };
@@ -103,9 +103,9 @@ impl Tools {
         let clinic = self.clinic.get(call).await?;
         let scope = self.scope(&clinic, sender, call);
         let opened = clinic.provider.open(scope);
-        let system = match (&opened, self.offer.kind) {
+        let system = match (&opened, self.setup.kind) {
             (Opened::Calendar(calendar, practice), Kind::Calendar { can: capabilities, .. }) => {
-                let vendor = self.offer.vendor;
+                let vendor = self.setup.vendor;
                 System::Calendar(CalendarClinic { scope, vendor, capabilities, calendar: &**calendar, practice })
             }
             (Opened::Charts(system), _) => System::Charts(&**system),
@@ -115,7 +115,7 @@ impl Tools {
     }
 
     fn scope<'a>(&'a self, clinic: &'a Clinic, sender: &'a Sender, call: &'a Call) -> Scope<'a> {
-        let (Self { offer: Offer { settings, .. }, upstream, ledger, .. }, Clinic { rules, facts, .. }) =
+        let (Self { setup: Setup { settings, .. }, upstream, ledger, .. }, Clinic { rules, facts, .. }) =
             (self, clinic);
         Scope { settings, zone: &settings.zone, rules, facts, upstream, ledger, sender, call }
     }
@@ -128,7 +128,7 @@ impl Tools {
         tool: Option<&str>,
         result: Result<Answer, ToolError>,
     ) -> Value {
-        let settings = &self.offer.settings;
+        let settings = &self.setup.settings;
         log_call(call, &settings.clinic_id, tool, result.as_ref());
         if let Some(reception) = &self.reception {
             match &result {

@@ -1,7 +1,7 @@
 use agenda_domain::{
     Call, Settings, SlotQuery, ToolError, Written,
     booking::{Booking, BookingFacts, BookingOptions},
-    ledger::{Intent, Keys, Ledger, Party},
+    ledger::{Intent, Keys, Ledger, People},
     profile::{Fact, Rules},
     sender::Sender,
     values::Zone,
@@ -36,12 +36,12 @@ impl Scope<'_> {
     pub(crate) async fn book(
         &self,
         facts: impl BookingFacts,
-        party: &Party<'_>,
+        people: &People<'_>,
         intent: Intent,
         options: BookingOptions<'_>,
     ) -> Result<Written, ToolError> {
         let Self { rules, settings, call, ledger, .. } = *self;
-        Booking { facts, party, intent, options, rules, settings, call }.make(ledger).await
+        Booking { facts, people, intent, options, rules, settings, call }.make(ledger).await
     }
 
     /// Fetches both of a write's secrets at once, so that an unset token fails before anything is claimed.

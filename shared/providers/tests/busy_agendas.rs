@@ -9,7 +9,7 @@ use agenda_domain::{
     Context, Secret, ToolRequest,
     ledger::{Key, Ledger, MemoryStore, Record, Replacement, Scan, Store, StoreError},
 };
-use agenda_providers::{Connection, Fault, Offer, Reply, Tools, Transport};
+use agenda_providers::{Connection, Fault, Reply, Setup, Tools, Transport};
 use agenda_simulators::{
     Clinic, Zpro,
     zpro::{Appointment, Envelope, TOKEN},
@@ -105,7 +105,7 @@ impl Rig {
             ("CLINIC_PROFILE", profile.map_or("", |_| "set")),
         ];
         variables.extend(more.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
+        let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
         let slow = Arc::new(Slow {
             zpro: Mutex::new(zpro),
             delay: Duration::from_millis(delay_ms),
@@ -113,9 +113,9 @@ impl Rig {
             counts: Mutex::default(),
         });
         let secret = |text: &str| Secret::new("secret", SecretString::from(text));
-        let ledger = Ledger::new(slow.clone(), secret("chave"), offer.settings.settle);
+        let ledger = Ledger::new(slow.clone(), secret("chave"), setup.settings.settle);
         let tools =
-            Tools::new(offer, slow.clone(), secret(TOKEN), ledger).with_profile(profile.map(SecretString::from));
+            Tools::new(setup, slow.clone(), secret(TOKEN), ledger).with_profile(profile.map(SecretString::from));
         Self { tools, slow, began: Instant::now() }
     }
 

@@ -1,13 +1,13 @@
 use std::collections::HashMap;
 
 use agenda_domain::{SettingError, Settings};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 
 fn read(changes: &[(&str, &str)]) -> Result<Settings, SettingError> {
     let usual =
         [("CLINIC_ID", "c-1"), ("PROVIDER", "zpro"), ("ZPRO_BASE_URL", "https://zpro.example/"), ("ZPRO_API_ID", "a")];
     let variables: HashMap<_, _> = usual.iter().chain(changes).copied().collect();
-    Offer::read(&|name| variables.get(name).map(|value| value.to_string())).map(|offer| offer.settings)
+    Setup::read(&|name| variables.get(name).map(|value| value.to_string())).map(|setup| setup.settings)
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::SettingError;
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use serde_norway::Value;
 
 use super::template::{Parameter, TEMPLATE, parameters};
@@ -42,13 +42,13 @@ impl Judges {
         parameter.check_choice(value).and_then(|()| parameter.check_form(value)).is_ok()
     }
 
-    fn start(&self, values: &Values) -> Result<Offer, SettingError> {
+    fn start(&self, values: &Values) -> Result<Setup, SettingError> {
         let parameter_of = |variable: &str| self.0.iter().find(|parameter| parameter.variable == variable);
-        Offer::read(&|variable| values.get(&*parameter_of(variable)?.name).map(|value| (*value).to_owned()))
+        Setup::read(&|variable| values.get(&*parameter_of(variable)?.name).map(|value| (*value).to_owned()))
     }
 
     /// At a clinic of the provider that the parameter is for.
-    fn program_reads(&self, name: &str, value: &str) -> Result<Offer, SettingError> {
+    fn program_reads(&self, name: &str, value: &str) -> Result<Setup, SettingError> {
         let providers = self.parameter("Provider").choices();
         let own = providers.iter().find(|provider| name.to_lowercase().starts_with(*provider));
         let mut values = Values::from(REQUIRED);

@@ -78,8 +78,8 @@ fn every_combination_deploys_exactly_when_it_starts_and_with_the_functions_that_
     for values in combinations {
         let (started, stack) = (judges.start(&values), Stack { template, values });
         assert_eq!(stack.passes_the_rules(), started.is_ok(), "{:?}: {:?}", stack.values, started.err());
-        if let Ok(offer) = started {
-            assert_eq!(stack.functions(), functions_of(&offer), "{:?}", stack.values);
+        if let Ok(setup) = started {
+            assert_eq!(stack.functions(), functions_of(&setup), "{:?}", stack.values);
             seen.extend(stack.functions());
         }
     }

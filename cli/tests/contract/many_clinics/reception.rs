@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use agenda_domain::{Context, Secret, ToolRequest};
-use agenda_providers::{Https, Offer, Tools};
+use agenda_providers::{Https, Setup, Tools};
 use agenda_sqlite::LedgerFile;
 use jiff::{SignedDuration, Timestamp};
 use secrecy::SecretString;
@@ -62,11 +62,11 @@ async fn the_status_fails_on_an_item_that_has_been_open_for_a_day() {
         clinics.set(name, &settings);
         // Only in this process can a call be made in the past.
         let variables = clinics.variables(name, &settings);
-        let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
+        let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
         let file = LedgerFile::open_or_create(&clinics.path(name).join("ledger.sqlite"), name).unwrap();
-        let (store, ledger) = (Arc::new(file.reception().unwrap()), file.into_ledger(offer.settings.settle));
-        let transport = Arc::new(Https::new(&offer.base_url, offer.settings.upstream_timeout).unwrap());
-        let tools = Tools::new(offer, transport, Secret::new("token", SecretString::from("unused")), ledger);
+        let (store, ledger) = (Arc::new(file.reception().unwrap()), file.into_ledger(setup.settings.settle));
+        let transport = Arc::new(Https::new(&setup.base_url, setup.settings.upstream_timeout).unwrap());
+        let tools = Tools::new(setup, transport, Secret::new("token", SecretString::from("unused")), ledger);
         let context = Context { patient_phone: Some(PHONE.into()), ..Context::default() };
         let request = ToolRequest { tool: "encaminhar".into(), arguments: handover(), context };
         let then = Timestamp::now() - SignedDuration::from_hours(hours_ago);

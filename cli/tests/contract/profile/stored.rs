@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use agenda_domain::{Secret, SecretError, SecretSource, ToolRequest, ledger::Ledger};
-use agenda_providers::{Https, Offer, Tools};
+use agenda_providers::{Https, Setup, Tools};
 use agenda_simulators::Simulator;
 use jiff::{SignedDuration, Timestamp};
 use secrecy::SecretString;
@@ -33,11 +33,11 @@ impl Function {
     async fn start(profile: Result<&'static str, SecretError>) -> Self {
         let provider = Simulator::start(Klingo::default()).await.unwrap();
         let variables = environment::<Klingo>(provider.url(), &[("CLINIC_PROFILE", "on")]);
-        let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
-        let https = Arc::new(Https::new(&offer.base_url, offer.settings.upstream_timeout).unwrap());
+        let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
+        let https = Arc::new(Https::new(&setup.base_url, setup.settings.upstream_timeout).unwrap());
         let token = Secret::new("token", SecretString::from(agenda_simulators::klingo::TOKEN));
-        let (ledger, stored) = (Ledger::in_memory(offer.settings.settle), Stored(Arc::new(Mutex::new(profile))));
-        let tools = Tools::new(offer, https, token, ledger).with_profile(Some(stored.clone()));
+        let (ledger, stored) = (Ledger::in_memory(setup.settings.settle), Stored(Arc::new(Mutex::new(profile))));
+        let tools = Tools::new(setup, https, token, ledger).with_profile(Some(stored.clone()));
         Self { provider, tools, stored, started: Timestamp::now() }
     }
 

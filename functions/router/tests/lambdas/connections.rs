@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use agenda_aws::{Invoker, SdkConfig, SecretName, secret_of_lambda};
 use agenda_domain::{Code, Dispatch, Outcome, Settings, Tool, ToolEffect, ToolRequest, results};
-use agenda_providers::Offer;
+use agenda_providers::Setup;
 use agenda_simulators::{Clinic, Zpro};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
@@ -33,7 +33,7 @@ async fn warm_router() -> (Stack, Arc<Relay>) {
 fn settings() -> Settings {
     let mut variables = Zpro::settings("https://zpro.example.com");
     variables.insert("CLINIC_ID".into(), "teste".into());
-    Offer::read(&|name| variables.get(name).cloned()).unwrap().settings
+    Setup::read(&|name| variables.get(name).cloned()).unwrap().settings
 }
 
 #[tokio::test]

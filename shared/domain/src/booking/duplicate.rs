@@ -65,16 +65,16 @@ impl<F: BookingFacts> Booking<'_, F> {
         appointment: Option<&Appointment>,
         earlier: Option<&Claim>,
     ) -> Result<Disclosure, ToolError> {
-        let sender = self.party.sender;
+        let sender = self.people.sender;
         // With no sender, a move may have been anybody's, and opens nothing anew.
         let opens_it = |claim: &Claim| sender.is_known() || claim.intent.action != Action::Move;
-        if earlier.is_some_and(|claim| self.party.is_sender_of(claim, self.call.now()) && opens_it(claim)) {
+        if earlier.is_some_and(|claim| self.people.is_sender_of(claim, self.call.now()) && opens_it(claim)) {
             return Ok(Disclosure::Everything);
         }
         let (phone, if_on_it) = match &sender.phone {
             Some(own) => (Some(own), Disclosure::Everything),
             None if sender.is_known() => return Ok(Disclosure::Nothing),
-            None => (self.party.patient.phone.as_ref(), Disclosure::TimesOnly),
+            None => (self.people.patient.phone.as_ref(), Disclosure::TimesOnly),
         };
         Ok(if self.facts.is_on_phone(phone, appointment, earlier).await? { if_on_it } else { Disclosure::Nothing })
     }

@@ -3,7 +3,7 @@
 use super::{facts::BookingFacts, limits::Limits};
 use crate::{
     Arguments, Call, Code, Settings, ToolError, Written,
-    ledger::{Action, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, Party, Sent, Write},
+    ledger::{Action, Claim, Conclusion, Earlier, Evidence, Intent, Kind, Ledger, Lock, People, Sent, Write},
     profile::Rules,
     sender::Sender,
     values::{Phone, fold, unescape},
@@ -13,7 +13,7 @@ const MAX_NOTES_CHARACTERS: usize = 500;
 
 pub struct Booking<'a, F> {
     pub facts: F,
-    pub party: &'a Party<'a>,
+    pub people: &'a People<'a>,
     pub intent: Intent,
     pub options: BookingOptions<'a>,
     pub rules: &'a Rules,
@@ -68,7 +68,7 @@ impl<F: BookingFacts> Booking<'_, F> {
             // 2. Does the agenda have it already? Staff may have booked this very patient.
             let own = self.facts.own_appointment(&earlier).await?;
             if let (None, Some(own)) = (&existing, own) {
-                let own = existing.insert(earlier.duplicate(own, self.party));
+                let own = existing.insert(earlier.duplicate(own, self.people));
                 if let Some(answer) = self.answer_if_allowed(own).await? {
                     return Ok(answer);
                 }
@@ -110,17 +110,17 @@ impl<F: BookingFacts> Booking<'_, F> {
     /// taken may be the very booking that is asked for.
     async fn was_overtaken(&self, earlier: &Earlier, ledger: &Ledger) -> bool {
         let Some(key) = self.intent.booking_lock().map(|lock| &lock.key) else { return false };
-        let is_new = |claim: &Claim| earlier.under(key).iter().all(|seen| seen.owner != claim.owner);
+        let is_new = |claim: &Claim| earlier.under(key).iter().all(|seen| seen.reference != claim.reference);
         let claims = ledger.recall(std::slice::from_ref(key), self.call).await.unwrap_or_default();
-        claims.iter().any(|claim| is_new(claim) && self.party.is_patient_of(&claim.intent))
+        claims.iter().any(|claim| is_new(claim) && self.people.is_patient_of(&claim.intent))
     }
 
     fn complete_intent(&mut self) {
-        let records = self.party.unverified_records().into_iter().map(|key| Lock::new(Kind::Sender, key));
+        let records = self.people.unverified_records().into_iter().map(|key| Lock::new(Kind::Sender, key));
         self.intent.locks.extend(records);
         let start = self.intent.start.map(|start| start.to_string()).unwrap_or_default();
         self.intent.notes_digest =
-            self.options.notes.map(|notes| self.party.keys.digest(&["notes", &start, &fold(notes)]));
+            self.options.notes.map(|notes| self.people.keys.digest(&["notes", &start, &fold(notes)]));
     }
 
     async fn find_room(&self, earlier: &Earlier) -> Result<Intent, ToolError> {
@@ -133,7 +133,7 @@ impl<F: BookingFacts> Booking<'_, F> {
     fn limits(&self) -> Limits<'_, F> {
         Limits {
             facts: &self.facts,
-            party: self.party,
+            people: self.people,
             rules: self.rules,
             now: self.call.now(),
             additional: self.options.additional,
@@ -160,8 +160,8 @@ impl<F: BookingFacts> Write for Booking<'_, F> {
         &self.intent
     }
 
-    fn party(&self) -> &Party<'_> {
-        self.party
+    fn people(&self) -> &People<'_> {
+        self.people
     }
 
     fn former_locks(&self) -> &[Lock] {

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::facts::BookingFacts;
 use crate::{
     Appointment, Code, ToolError,
-    ledger::{Action, Claim, Earlier, Evidence, Key, Party, State},
+    ledger::{Action, Claim, Earlier, Evidence, Key, People, State},
     profile::Rules,
 };
 
@@ -16,7 +16,7 @@ const OVER_FOR_GOOD_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 pub(super) struct Limits<'a, F> {
     pub facts: &'a F,
-    pub party: &'a Party<'a>,
+    pub people: &'a People<'a>,
     pub rules: &'a Rules,
     pub now: Timestamp,
     /// The patient said that this is one more appointment.
@@ -37,15 +37,16 @@ impl<F: BookingFacts> Limits<'_, F> {
     /// Returns the earlier bookings that were seen to be long over, and need not be followed again.
     pub(super) async fn check<'e>(&self, earlier: &'e Earlier) -> Result<Vec<&'e Claim>, ToolError> {
         let (asks, cap) = (self.rules.asks_before_a_second_booking(), self.rules.per_sender());
-        let is_patients =
-            |claim: &Claim| asks && self.party.is_sender_of(claim, self.now) && self.party.is_patient_of(&claim.intent);
-        let unverified = self.party.unverified_records();
-        let mut own = bookings_under(&self.party.senders, earlier);
-        own.retain(|claim| self.party.booked(&claim.intent));
+        let is_patients = |claim: &Claim| {
+            asks && self.people.is_sender_of(claim, self.now) && self.people.is_patient_of(&claim.intent)
+        };
+        let unverified = self.people.unverified_records();
+        let mut own = bookings_under(&self.people.senders, earlier);
+        own.retain(|claim| self.people.booked(&claim.intent));
         let allowances = [own, bookings_under(&unverified[..unverified.len().min(1)], earlier)];
 
         // Following a booking costs a read, so only those that may change the answer are followed.
-        let mut claims = bookings_under(&[&self.party.senders[..], &unverified].concat(), earlier);
+        let mut claims = bookings_under(&[&self.people.senders[..], &unverified].concat(), earlier);
         claims.retain(|claim| {
             allowances.iter().any(|counted| counted.len() >= cap && counted.contains(claim))
                 || is_patients(claim) && (claim.is_open() || !self.additional)
@@ -113,7 +114,7 @@ impl<F: BookingFacts> Limits<'_, F> {
     async fn ask(&self, booked: Vec<&Held<'_>>) -> Result<(), ToolError> {
         let mut movable = true;
         let mut appointments = BTreeMap::new();
-        if self.party.sender.phone.is_some() {
+        if self.people.sender.phone.is_some() {
             let upcoming = self.facts.upcoming_on_senders_phone().await?;
             appointments.extend(upcoming.into_iter().map(|appointment| (appointment.id.clone(), appointment)));
         }
@@ -121,7 +122,7 @@ impl<F: BookingFacts> Limits<'_, F> {
             if let Some(appointment) =
                 appointment.as_ref().filter(|appointment| !appointments.contains_key(&appointment.id))
             {
-                movable &= self.party.booked_by_id(&claim.intent);
+                movable &= self.people.booked_by_id(&claim.intent);
                 appointments.insert(appointment.id.clone(), appointment.clone());
             }
         }
@@ -131,7 +132,7 @@ impl<F: BookingFacts> Limits<'_, F> {
         let mut appointments = Vec::from_iter(appointments.into_values());
         appointments.sort_by_key(|appointment| appointment.start);
         // With no sender, the chat that booked them has them, and any other may be a stranger's.
-        let appointments = self.party.sender.is_known().then(|| appointments.into());
+        let appointments = self.people.sender.is_known().then(|| appointments.into());
         let which = if appointments.is_some() { "veja appointments" } else { "feito há pouco" };
         let replace =
             if movable && self.has_self_service { "use remarcar com o id dele" } else { "encaminhe-o à recepção" };
@@ -150,7 +151,7 @@ fn bookings_under<'e>(keys: &[Key], earlier: &'e Earlier) -> Vec<&'e Claim> {
     let books = |claim: &Claim| matches!(claim.intent.action, Action::Book | Action::Hold | Action::Move);
     keys.iter()
         .flat_map(|key| earlier.under(key))
-        .filter(|claim| books(claim) && references.insert(&claim.owner))
+        .filter(|claim| books(claim) && references.insert(&claim.reference))
         .collect()
 }
 
@@ -170,6 +171,6 @@ impl Held<'_> {
     /// A booking and a move of it that has no result yet are one appointment.
     fn identity(&self) -> &str {
         let id = self.appointment.as_ref().and_then(|appointment| appointment.id.as_deref());
-        id.or(self.claim.result_id()).or(self.claim.intent.appointment_id.as_deref()).unwrap_or(&self.claim.owner)
+        id.or(self.claim.result_id()).or(self.claim.intent.appointment_id.as_deref()).unwrap_or(&self.claim.reference)
     }
 }

@@ -9,8 +9,9 @@ use crate::{Appointment, random_id};
 /// One attempt at a write. A copy of it lies in the record of each of its locks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
-    /// The owner token. It is also the reference that agents, logs and operators see.
-    pub owner: String,
+    /// New for each attempt. Agents, logs and operators see it.
+    #[serde(rename = "owner")]
+    pub reference: String,
     pub intent: Intent,
     pub state: State,
     /// When the write ended or was given up. While it is in flight, its deadline.
@@ -33,7 +34,7 @@ pub enum State {
 
 impl Claim {
     pub(super) fn new(intent: Intent, state: State, ends_at: Timestamp) -> Self {
-        Self { owner: random_id(), intent, state, ends_at, expires_at: ends_at }
+        Self { reference: random_id(), intent, state, ends_at, expires_at: ends_at }
     }
 
     pub fn result(&self) -> Option<&Appointment> {

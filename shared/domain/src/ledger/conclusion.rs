@@ -1,6 +1,6 @@
 //! How a write's way through the ledger ends, and the answer for each ending.
 
-use super::{claim::Claim, edits::Snapshot, intent::Intent, party::Party};
+use super::{claim::Claim, edits::Snapshot, intent::Intent, people::People};
 use crate::{Appointment, Code, ToolError, Written};
 
 pub(crate) enum Conclusion {
@@ -27,8 +27,8 @@ pub(crate) enum Obstacle {
 
 impl Conclusion {
     /// For an appointment that the provider showed: with the claim that made it, if `records` hold one.
-    pub(super) fn duplicate(appointment: Appointment, party: &Party, records: &Snapshot) -> Self {
-        let earlier = appointment.id.as_deref().and_then(|id| party.booking_of(id, records.all_claims()));
+    pub(super) fn duplicate(appointment: Appointment, people: &People, records: &Snapshot) -> Self {
+        let earlier = appointment.id.as_deref().and_then(|id| people.booking_of(id, records.all_claims()));
         Self::Duplicate { appointment: Box::new(appointment), earlier: earlier.cloned().map(Box::new) }
     }
 
@@ -49,7 +49,10 @@ impl Conclusion {
                 let message = "Esse horário foi agendado antes para este paciente, mas não foi possível conferir agora se ele \
                     continua valendo. Não o confirme e não agende outro horário: repita a mesma chamada em instantes, ou \
                     encaminhe o paciente à recepção.";
-                Err(ToolError { reference: Some(earlier.owner.clone()), ..ToolError::unchanged(failure.code, message) })
+                Err(ToolError {
+                    reference: Some(earlier.reference.clone()),
+                    ..ToolError::unchanged(failure.code, message)
+                })
             }
             Self::Stopped { obstacle: Obstacle::Clash, .. } => Err(ToolError::patient_is_busy()),
             Self::Stopped { obstacle: Obstacle::Mismatched, .. } => Err(ToolError::in_another_name()),
@@ -61,7 +64,7 @@ impl Claim {
     /// The answer to a call that this write, whose outcome is unknown, holds up.
     pub fn outcome_unknown(&self) -> ToolError {
         let cause = "Um pedido anterior deste paciente ainda não foi confirmado pela clínica.";
-        ToolError { reference: Some(self.owner.clone()), ..ToolError::unknown(Code::OutcomeUnknown, cause) }
+        ToolError { reference: Some(self.reference.clone()), ..ToolError::unknown(Code::OutcomeUnknown, cause) }
     }
 }
 
@@ -78,7 +81,7 @@ pub(super) fn written(intent: &Intent, appointment: Appointment) -> Written {
 
 pub(super) fn mapping_pending(claim: &Claim) -> Written {
     Written {
-        mapping_pending: Some(claim.owner.clone()),
+        mapping_pending: Some(claim.reference.clone()),
         ..written(&claim.intent, claim.intent.appointment("accepted"))
     }
 }

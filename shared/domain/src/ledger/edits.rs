@@ -32,14 +32,14 @@ impl Snapshot {
     pub(super) fn place(&mut self, claim: &Claim, over: &[&Claim], settle: SignedDuration) {
         for lock in &claim.intent.locks {
             let claims = &mut Arc::make_mut(self.0.entry(lock.key.clone()).or_default()).claims;
-            claims.retain(|stored| over.iter().all(|over| over.owner != stored.owner));
+            claims.retain(|stored| over.iter().all(|over| over.reference != stored.reference));
             retention::add(lock, claim, claims, settle);
         }
     }
 
     /// Gives the copies of `claim` its new state. A result is never taken back. Says whether it had none.
     pub(super) fn advance(&mut self, claim: &Claim, settle: SignedDuration) -> bool {
-        let was_open = self.all_claims().any(|stored| stored.owner == claim.owner && stored.is_open());
+        let was_open = self.all_claims().any(|stored| stored.reference == claim.reference && stored.is_open());
         let ends_now = was_open && !claim.is_open();
         for (key, record) in &mut self.0 {
             let claims = &mut Arc::make_mut(record).claims;
@@ -64,6 +64,6 @@ impl Snapshot {
 
 fn remove_copy(claims: &mut Vec<Claim>, claim: &Claim) -> bool {
     let count = claims.len();
-    claims.retain(|stored| stored.owner != claim.owner || claim.is_open() && !stored.is_open());
+    claims.retain(|stored| stored.reference != claim.reference || claim.is_open() && !stored.is_open());
     claims.len() < count
 }

@@ -13,7 +13,7 @@ use super::{
     fingerprint::Patient,
     intent::{Action, Intent},
     keys::{Key, Keys},
-    party::Party,
+    people::People,
     records::unavailable,
     service::Ledger,
 };
@@ -40,7 +40,7 @@ pub struct Guess {
 impl Guess {
     /// It counts for its sender and, unless that is the sender's own, for the phone. `facts` is the rest of the guess.
     pub fn about(phone: &Phone, facts: &[&str], sender: &Sender, keys: &Keys) -> Self {
-        let by_sender = Party::new(keys, Patient::default(), sender).senders;
+        let by_sender = People::new(keys, Patient::default(), sender).senders;
         let by_phone =
             (sender.phone.as_ref() != Some(phone)).then(|| keys.digest(&["guessed-phone", phone.canonical()]));
         Self {
@@ -57,7 +57,7 @@ impl Guess {
     }
 
     fn is(&self, counted: &Claim) -> bool {
-        counted.owner == self.digest.as_str()
+        counted.reference == self.digest.as_str()
     }
 }
 
@@ -84,7 +84,9 @@ impl Ledger {
             for record in
                 snapshot.0.values_mut().filter(|record| is_allowed && !record.claims.iter().any(|it| guess.is(it)))
             {
-                Arc::make_mut(record).claims.push(Claim { owner: guess.digest.as_str().to_owned(), ..counted.clone() });
+                Arc::make_mut(record)
+                    .claims
+                    .push(Claim { reference: guess.digest.as_str().to_owned(), ..counted.clone() });
             }
             is_allowed
         };
@@ -100,7 +102,7 @@ impl Ledger {
         let settle = |snapshot: &mut Snapshot| {
             for record in snapshot.0.values_mut() {
                 let claims = &mut Arc::make_mut(record).claims;
-                claims.retain(|other| !guess.is(other) && other.owner != counted.owner);
+                claims.retain(|other| !guess.is(other) && other.reference != counted.reference);
                 // Under an id of its own, so that the same wrong guess counts each time.
                 claims.extend((was_wrong && claims.len() < guess.most).then(|| counted.clone()));
             }

@@ -46,7 +46,7 @@ pub async fn pending(store: &dyn Store, now: Timestamp) -> Result<Pending, Store
     let scan = store.scan(now).await?;
     let claims = scan.records.into_iter().flat_map(|record| record.claims);
     let open = claims.filter(|claim| claim.is_open() && !claim.is_running(now) && now < claim.expires_at);
-    let one_copy_each: BTreeMap<_, _> = open.map(|claim| (claim.owner.clone(), claim)).collect();
+    let one_copy_each: BTreeMap<_, _> = open.map(|claim| (claim.reference.clone(), claim)).collect();
     let mut open: Vec<_> = one_copy_each.into_values().collect();
     open.sort_by_key(|claim| claim.ends_at);
     Ok(Pending { claims: open, unreadable: scan.unreadable })
@@ -60,7 +60,7 @@ pub async fn resolve(
     settle: SignedDuration,
     now: Timestamp,
 ) -> Result<OpenWrite, ResolveError> {
-    let claim = pending(store, now).await?.claims.into_iter().find(|claim| claim.owner == reference);
+    let claim = pending(store, now).await?.claims.into_iter().find(|claim| claim.reference == reference);
     let claim = claim.ok_or(ResolveError::NotPending)?;
     let (write, call) = (OpenWrite::from(&claim), Call::start(None, now));
     let records = Records { store, settle, call: &call };

@@ -44,7 +44,7 @@ impl Records<'_> {
     ) -> Result<Option<Snapshot>, ToolError> {
         let place = |records: &mut Snapshot| {
             // A write that reported failure may have landed.
-            if !records.all_claims().any(|stored| stored.owner == claim.owner) {
+            if !records.all_claims().any(|stored| stored.reference == claim.reference) {
                 if !is_unopposed(records) {
                     return false;
                 }

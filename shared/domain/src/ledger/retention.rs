@@ -92,7 +92,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        ledger::{Keys, Party, Patient},
+        ledger::{Keys, Patient, People},
         sender::Sender,
         values::{Name, Phone},
     };
@@ -105,7 +105,7 @@ mod tests {
         let patient = Patient { name: name.ok(), phone: Phone::parse("31975310246").ok(), ..Patient::default() };
         let lock = |kind| Lock::new(kind, keys.digest(&["record"]));
         let mut intent =
-            Party::new(&keys, patient, &Sender::default()).makes(Action::Book, vec![lock(Kind::Agenda); 51]);
+            People::new(&keys, patient, &Sender::default()).makes(Action::Book, vec![lock(Kind::Agenda); 51]);
         (intent.instructions, intent.service, intent.professional_id) = (text(1_000), text(100), text(100));
         let appointment = Appointment {
             instructions: text(1_000),

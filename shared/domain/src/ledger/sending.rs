@@ -29,7 +29,7 @@ impl Claimed<'_> {
                 (State::Done(Box::new(appointment.clone())), own(written(&claim.intent, appointment)))
             }
             Ok(Sent::Already(appointment)) => {
-                let conclusion = Conclusion::duplicate(appointment.clone(), write.party(), &known);
+                let conclusion = Conclusion::duplicate(appointment.clone(), write.people(), &known);
                 // Left in flight, the claim would later be taken to have made that appointment.
                 if records.advance(&as_found(&claim, appointment), known).await.is_err() {
                     records.take_back(&claim).await;
@@ -44,7 +44,7 @@ impl Claimed<'_> {
                 return Err(refusal);
             }
             Ok(Sent::Denied(lost)) | Err(lost) => {
-                (State::Unknown, Err(ToolError { reference: Some(claim.owner.clone()), ..lost }))
+                (State::Unknown, Err(ToolError { reference: Some(claim.reference.clone()), ..lost }))
             }
         };
         // The provider's answer holds even if it cannot be recorded: the claim then goes overdue, which is safe.

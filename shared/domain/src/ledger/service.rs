@@ -104,7 +104,7 @@ impl Ledger {
             // 2. Face the earlier writes. One appointment does not open the patient's others to whoever booked it.
             let (intent, mut earlier) = (change.intent(), writing.earlier(seen, read_at));
             let is_hidden = |other: &Claim| {
-                intent.is_moving_onto(other) && !may_hear_of(other) && !change.party().booked(&other.intent)
+                intent.is_moving_onto(other) && !may_hear_of(other) && !change.people().booked(&other.intent)
             };
             match writing.face(&change, &mut earlier).await? {
                 Next::Answer(Conclusion::Stopped { earlier: other, .. }) if is_hidden(&other) => {
@@ -117,7 +117,7 @@ impl Ledger {
 
             // 3. Check, claim, send once, and record.
             if let Some(as_asked) = change.check(&earlier).await? {
-                return earlier.duplicate(as_asked, change.party()).answer(intent);
+                return earlier.duplicate(as_asked, change.people()).answer(intent);
             }
             if let Some(claimed) = writing.claim(&change, intent.clone(), &earlier, &[]).await? {
                 return claimed.send(&change).await?.answer(intent);

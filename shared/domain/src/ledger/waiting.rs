@@ -42,7 +42,9 @@ pub(super) async fn wait_for(rival: &Rival<'_>, write: &impl Write, records: &Re
         tokio::time::sleep(pause).await;
         pause = SLOWEST_POLL.min(pause * 2);
         if let Ok(current) = records.read([rival.key]).await
-            && !current.all_claims().any(|claim| claim.owner == rival.claim.owner && claim.is_running(call.now()))
+            && !current
+                .all_claims()
+                .any(|claim| claim.reference == rival.claim.reference && claim.is_running(call.now()))
         {
             return Waited::Ended;
         }

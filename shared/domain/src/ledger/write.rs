@@ -3,14 +3,14 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    claim::Claim, conclusion::Conclusion, edits::Snapshot, intent::Intent, keys::Key, lock::Lock, party::Party,
+    claim::Claim, conclusion::Conclusion, edits::Snapshot, intent::Intent, keys::Key, lock::Lock, people::People,
 };
 use crate::{Appointment, ToolError};
 
 pub trait Write: Sync {
     fn intent(&self) -> &Intent;
 
-    fn party(&self) -> &Party<'_>;
+    fn people(&self) -> &People<'_>;
 
     /// The locks under which format 1 kept this write. Their records are judged, and never claimed.
     fn former_locks(&self) -> &[Lock] {
@@ -93,8 +93,8 @@ impl Earlier {
         claim.is_settled(self.read_at, self.settle)
     }
 
-    pub(crate) fn duplicate(&self, appointment: Appointment, party: &Party) -> Conclusion {
-        Conclusion::duplicate(appointment, party, &self.seen)
+    pub(crate) fn duplicate(&self, appointment: Appointment, people: &People) -> Conclusion {
+        Conclusion::duplicate(appointment, people, &self.seen)
     }
 }
 

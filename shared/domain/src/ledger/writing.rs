@@ -63,12 +63,12 @@ impl<'a> Writing<'a> {
 
     pub(super) async fn face(&mut self, write: &impl Write, earlier: &mut Earlier) -> Result<Next, ToolError> {
         let (call, seen) = (self.records.call, &earlier.seen.clone());
-        call.note(Event::patient(&write.party().patient));
+        call.note(Event::patient(&write.people().patient));
         for rival in rules::rivals(write, write.intent(), seen) {
             if rival.claim.is_running(call.now()) {
                 match wait_for(&rival, write, &self.records, earlier.read_at).await {
                     Waited::Ended => {
-                        self.awaited = Some(rival.claim.owner.clone());
+                        self.awaited = Some(rival.claim.reference.clone());
                         return Ok(Next::Retry);
                     }
                     Waited::Found(appointment) => return self.uphold(appointment, &rival, seen).await,
@@ -144,7 +144,9 @@ impl<'a> Writing<'a> {
     async fn evidence(&self, write: &impl Write, claim: &Claim) -> Evidence {
         match claim.result() {
             // A change has just read its appointment, and what was read goes before what the ledger remembers.
-            Some(result) if self.awaited.as_ref() == Some(&claim.owner) && write.intent().appointment_id.is_none() => {
+            Some(result)
+                if self.awaited.as_ref() == Some(&claim.reference) && write.intent().appointment_id.is_none() =>
+            {
                 Evidence::found(result.clone())
             }
             _ => write.find_in_agenda(claim).await,

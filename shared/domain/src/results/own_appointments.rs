@@ -42,9 +42,9 @@ impl OwnAppointments {
 
     /// For a booking with no result that was not found, and may stand all the same.
     pub fn add_unsettled(&mut self, claim: &Claim, now: Timestamp) {
-        let is_new = self.unsettled.iter().all(|other| other.reference != claim.owner);
+        let is_new = self.unsettled.iter().all(|other| other.reference != claim.reference);
         if is_new && claim.start().is_none_or(|start| start > now) {
-            self.unsettled.push(Unsettled { start: claim.start(), reference: claim.owner.clone() });
+            self.unsettled.push(Unsettled { start: claim.start(), reference: claim.reference.clone() });
             self.unsettled.sort_by_key(|unsettled| unsettled.start);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use agenda_domain::{
     Call, SlotQuery, ToolError,
     booking::SEARCH_AGAIN,
-    ledger::{Action, Claim, Earlier, Intent, Party, is_same_patient},
+    ledger::{Action, Claim, Earlier, Intent, People, is_same_patient},
     practice::{Professional, Visit},
     values::{Interval, Name},
 };
@@ -42,18 +42,18 @@ impl<'a> WantedTime<'a> {
     /// The professional who can see the patient then, by what [`Self::read`] found. `None` on a single agenda.
     pub(super) async fn find_room(
         &self,
-        party: &Party<'_>,
+        people: &People<'_>,
         earlier: &Earlier,
     ) -> Result<Option<&'a Professional>, ToolError> {
         let open = self.visit.at(self.time, self.clinic.scope.zone)?;
-        let (mut agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(party, earlier));
+        let (mut agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(people, earlier));
         if self.clinic.capabilities.list_may_lag {
             agenda.read_unless_listed(self.just_written(earlier)).await?;
         }
         if agenda.is_unlisted {
             let is_in_the_way =
-                |claim: &Claim| !self.clinic.practice.allows_overlaps || self.is_known_to_sender(claim, party);
-            if self.ledger_keeps_it(party, earlier, is_in_the_way).await {
+                |claim: &Claim| !self.clinic.practice.allows_overlaps || self.is_known_to_sender(claim, people);
+            if self.ledger_keeps_it(people, earlier, is_in_the_way).await {
                 obstacles.also_busy.push((self.time, None));
             }
         }
@@ -75,7 +75,7 @@ impl<'a> WantedTime<'a> {
     pub(super) async fn is_still_free(
         &self,
         professional: Option<&str>,
-        party: &Party<'_>,
+        people: &People<'_>,
         earlier: &Earlier,
     ) -> Result<bool, ToolError> {
         if self.agenda.lock().await.is_unlisted {
@@ -83,32 +83,32 @@ impl<'a> WantedTime<'a> {
         }
         self.agenda.lock().await.read_last(self.time).await?;
         let is_the_same = |found: Option<&Professional>| found.map(|found| &*found.name) == professional;
-        Ok(self.find_room(party, earlier).await.is_ok_and(is_the_same) && !self.has_overlap(party, earlier).await?)
+        Ok(self.find_room(people, earlier).await.is_ok_and(is_the_same) && !self.has_overlap(people, earlier).await?)
     }
 
     /// Whether the patient is elsewhere then, by anybody's booking. One patient is never in two chairs.
-    pub(super) async fn has_overlap(&self, party: &Party<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
+    pub(super) async fn has_overlap(&self, people: &People<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
         for row in self.overlapping().await {
-            if self.clinic.is_patients(&row, party, earlier).await? {
+            if self.clinic.is_patients(&row, people, earlier).await? {
                 return Ok(true);
             }
         }
         let is_unlisted = self.agenda.lock().await.is_unlisted;
-        Ok(earlier.reserved.iter().any(|intent| party.is_patient_of(intent))
-            || is_unlisted && self.ledger_keeps_it(party, earlier, |claim| party.is_patient_of(&claim.intent)).await)
+        Ok(earlier.reserved.iter().any(|intent| people.is_patient_of(intent))
+            || is_unlisted && self.ledger_keeps_it(people, earlier, |claim| people.is_patient_of(&claim.intent)).await)
     }
 
     /// With no list: whether one of these writes took some of the time, and is not seen to have left it.
-    async fn ledger_keeps_it(&self, party: &Party<'_>, earlier: &Earlier, counts: impl Fn(&Claim) -> bool) -> bool {
+    async fn ledger_keeps_it(&self, people: &People<'_>, earlier: &Earlier, counts: impl Fn(&Claim) -> bool) -> bool {
         let mut claims = Vec::from_iter(earlier.claims().filter(|claim| {
             matches!(claim.intent.action, Action::Book | Action::Move)
                 && claim.intent.interval().is_some_and(|interval| interval.overlaps(&self.time))
                 && self.moving.is_none_or(|id| !claim.is_about(id))
                 && counts(claim)
         }));
-        claims.sort_by_key(|claim| &claim.owner);
-        claims.dedup_by_key(|claim| &claim.owner);
-        join_all(claims.iter().map(|claim| self.clinic.trace(claim, party))).await.iter().any(|trace| match trace {
+        claims.sort_by_key(|claim| &claim.reference);
+        claims.dedup_by_key(|claim| &claim.reference);
+        join_all(claims.iter().map(|claim| self.clinic.trace(claim, people))).await.iter().any(|trace| match trace {
             Trace::Theirs(row) | Trace::Renamed(row) => row.interval(self.clinic.practice.slot).overlaps(&self.time),
             Trace::Cancelled(_) | Trace::Removed | Trace::Absent | Trace::Elsewhere(_) => false,
             Trace::GivenAway => !self.clinic.practice.allows_overlaps,
@@ -116,15 +116,15 @@ impl<'a> WantedTime<'a> {
         })
     }
 
-    fn is_known_to_sender(&self, claim: &Claim, party: &Party) -> bool {
-        party.is_sender_of(claim, self.clinic.scope.call.now()) && party.is_patient_of(&claim.intent)
+    fn is_known_to_sender(&self, claim: &Claim, people: &People) -> bool {
+        people.is_sender_of(claim, self.clinic.scope.call.now()) && people.is_patient_of(&claim.intent)
     }
 
     /// Writes that may still land keep their time. Of the patient's appointments, only those that the sender may know
     /// of take more than their own professional's.
-    fn obstacles(&self, party: &Party<'_>, earlier: &Earlier) -> Obstacles<'a> {
+    fn obstacles(&self, people: &People<'_>, earlier: &Earlier) -> Obstacles<'a> {
         let practice = self.clinic.practice;
-        let known = Vec::from_iter(earlier.claims().filter(|claim| self.is_known_to_sender(claim, party)));
+        let known = Vec::from_iter(earlier.claims().filter(|claim| self.is_known_to_sender(claim, people)));
         let reserved = |intent: &Intent| {
             let professional = intent.professional_id.as_deref().and_then(|name| practice.professional(name));
             match known.iter().any(|claim| claim.intent == *intent) {
@@ -133,17 +133,17 @@ impl<'a> WantedTime<'a> {
                 false => Some((intent.interval()?, professional.map(|professional| &*professional.name))),
             }
         };
-        let patient = party.patient.name.clone().map(|name| SendersPatient {
+        let patient = people.patient.name.clone().map(|name| SendersPatient {
             name,
-            senders_phone: party.sender.phone.clone(),
+            senders_phone: people.sender.phone.clone(),
             booked: known.iter().filter_map(|claim| claim.result_id()).map(str::to_owned).collect(),
         });
         Obstacles { also_busy: earlier.reserved.iter().filter_map(reserved).collect(), moving: self.moving, patient }
     }
 
     /// The refusal of this time as if another patient had it.
-    pub(super) async fn taken(&self, party: &Party<'_>, earlier: &Earlier) -> ToolError {
-        let mut obstacles = self.obstacles(party, earlier);
+    pub(super) async fn taken(&self, people: &People<'_>, earlier: &Earlier) -> ToolError {
+        let mut obstacles = self.obstacles(people, earlier);
         obstacles.also_busy.push((self.time, None));
         self.offer_other_times(Visit::taken(), &obstacles).await
     }
@@ -151,10 +151,10 @@ impl<'a> WantedTime<'a> {
     pub(super) async fn with_alternatives(
         &self,
         refusal: ToolError,
-        party: &Party<'_>,
+        people: &People<'_>,
         earlier: &Earlier,
     ) -> ToolError {
-        self.offer_other_times(refusal, &self.obstacles(party, earlier)).await
+        self.offer_other_times(refusal, &self.obstacles(people, earlier)).await
     }
 
     async fn offer_other_times(&self, refusal: ToolError, obstacles: &Obstacles<'a>) -> ToolError {
@@ -178,17 +178,22 @@ impl<'a> WantedTime<'a> {
 
 impl CalendarClinic<'_> {
     /// Whether `row`, whoever made it, is this call's patient's.
-    pub(super) async fn is_patients(&self, row: &Row, party: &Party<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
-        let Some(given) = party.patient.name.as_ref().filter(|given| self.is_in_the_name_of(row, given)) else {
+    pub(super) async fn is_patients(
+        &self,
+        row: &Row,
+        people: &People<'_>,
+        earlier: &Earlier,
+    ) -> Result<bool, ToolError> {
+        let Some(given) = people.patient.name.as_ref().filter(|given| self.is_in_the_name_of(row, given)) else {
             return Ok(false);
         };
         let phone = self.phone_of(row).await?;
-        let same_phone = phone.as_ref().zip(party.patient.phone.as_ref()).map(|(phone, given)| phone == given);
-        let is_senders = phone.is_some() && phone == party.sender.phone
+        let same_phone = phone.as_ref().zip(people.patient.phone.as_ref()).map(|(phone, given)| phone == given);
+        let is_senders = phone.is_some() && phone == people.sender.phone
             || earlier.claims().any(|claim| {
                 claim.is_about(&row.id)
-                    && party.booked(&claim.intent)
-                    && self.compare(row, claim, party).is_still_the_patient()
+                    && people.booked(&claim.intent)
+                    && self.compare(row, claim, people).is_still_the_patient()
             });
         Ok(is_same_patient(row.name().map(|name| name.likeness(given)), same_phone, is_senders)
             || self.is_titled_for(row, given) && (is_senders || same_phone == Some(true)))

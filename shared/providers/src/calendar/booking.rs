@@ -3,7 +3,7 @@
 use agenda_domain::{
     Answer, Appointment, ToolError,
     booking::{BookingFacts, BookingOptions, check_phone},
-    ledger::{Action, Claim, Earlier, Evidence, Intent, Kind, Party, Patient, Sent},
+    ledger::{Action, Claim, Earlier, Evidence, Intent, Kind, Patient, People, Sent},
     practice::Professional,
     values::{Interval, Phone},
 };
@@ -18,7 +18,7 @@ use super::{
 struct CalendarBooking<'a> {
     clinic: CalendarClinic<'a>,
     request: &'a BookingRequest,
-    party: &'a Party<'a>,
+    people: &'a People<'a>,
     wanted: WantedTime<'a>,
     /// `None` when anyone will do.
     professional: Option<&'a Professional>,
@@ -34,19 +34,19 @@ impl CalendarClinic<'_> {
         let end = request.times.end.unwrap_or(start + visit.length);
         let (time, keys) = (Interval { start, end }, &self.scope.ledger_keys().await?);
         let patient = Patient { name: Some(request.name.clone()), phone: request.phone.clone(), ..Patient::default() };
-        let party = &Party::new(keys, patient, self.scope.sender);
+        let people = &People::new(keys, patient, self.scope.sender);
         let intent = Intent {
             start: Some(start),
             end: Some(end),
             professional_id: professional.map(|professional| professional.name.clone()),
             service: visit.service.map(|service| service.name.clone()),
             carries_reference: true,
-            ..party.makes(Action::Book, self.locks_to_take(time, party))
+            ..people.makes(Action::Book, self.locks_to_take(time, people))
         };
         let options = BookingOptions {
             additional: request.additional,
             notes: request.notes.as_deref(),
-            former_locks: self.format_1_locks(Kind::Booking, start, party),
+            former_locks: self.format_1_locks(Kind::Booking, start, people),
         };
         // Models invent ids, and the calendar would then show, and remind, a stranger.
         let contact_id = match request.contact_id.zip(request.phone.as_ref()) {
@@ -56,8 +56,8 @@ impl CalendarClinic<'_> {
         let (agenda, own_row) = (Mutex::new(Agenda::new(self)), &Mutex::default());
         let wanted = WantedTime { clinic: self, visit, time, moving: None, agenda: &agenda };
         let facts =
-            CalendarBooking { clinic: self, request: &request, party, wanted, professional, contact_id, own_row };
-        let mut written = self.scope.book(facts, party, intent, options).await?;
+            CalendarBooking { clinic: self, request: &request, people, wanted, professional, contact_id, own_row };
+        let mut written = self.scope.book(facts, people, intent, options).await?;
         written.appointment.instructions = self.practice.instructions_for(&written.appointment);
         Ok(written.into())
     }
@@ -81,7 +81,7 @@ impl BookingFacts for CalendarBooking<'_> {
         let start = self.wanted.time.start;
         let takes_this_time = claim.intent.booking_lock().is_some() && claim.intent.start == Some(start);
         let is_alike = |row: &Row| row.name().is_none() || self.clinic.is_in_the_name_of(row, &self.request.name);
-        match self.clinic.trace(claim, self.party).await {
+        match self.clinic.trace(claim, self.people).await {
             Trace::Theirs(row) if takes_this_time && is_alike(&row) => {
                 Evidence::found(self.note(row, Some(claim)).await)
             }
@@ -91,10 +91,10 @@ impl BookingFacts for CalendarBooking<'_> {
     }
 
     async fn own_appointment(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
-        let (clinic, sender) = (self.clinic, self.party.sender);
+        let (clinic, sender) = (self.clinic, self.people.sender);
         let asks = clinic.scope.rules.asks_before_a_second_booking() && !self.request.additional;
         for row in self.wanted.read((asks && sender.phone.is_some()).then_some(&self.request.name)).await? {
-            if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.party, earlier).await? {
+            if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.people, earlier).await? {
                 continue;
             }
             if !clinic.may_be_given_away(&row) {
@@ -117,7 +117,7 @@ impl BookingFacts for CalendarBooking<'_> {
         match self.row_of(appointment).await.filter(|row| row.tells_whose) {
             Some(row) => Ok(self.clinic.phone_of(&row).await?.as_ref() == phone),
             None => Ok(earlier.is_some_and(|claim| match phone {
-                Some(phone) => self.clinic.was_written_with(&claim.intent, phone, self.party.keys),
+                Some(phone) => self.clinic.was_written_with(&claim.intent, phone, self.people.keys),
                 None => !had_a_phone(&claim.intent),
             })),
         }
@@ -142,7 +142,7 @@ impl BookingFacts for CalendarBooking<'_> {
             remarks
                 .push("O fim informado agora (endAt) não foi gravado: vale o do agendamento que existia.".to_owned());
         }
-        let booked_as = earlier.and_then(|claim| claim.intent.patient.as_ref()?.likeness(self.party.keys, name));
+        let booked_as = earlier.and_then(|claim| claim.intent.patient.as_ref()?.likeness(self.people.keys, name));
         let row = match (self.row_of(Some(appointment)).await, &appointment.id) {
             (None, Some(id)) if title.is_some() || booked_as.is_some_and(|names| !names.is_equal()) => {
                 self.clinic.calendar.get(id).await.ok().flatten()
@@ -167,7 +167,7 @@ impl BookingFacts for CalendarBooking<'_> {
     }
 
     async fn find_room(&self, intent: &Intent, earlier: &Earlier) -> Result<Intent, ToolError> {
-        let professional = self.wanted.find_room(self.party, earlier).await?;
+        let professional = self.wanted.find_room(self.people, earlier).await?;
         Ok(Intent {
             professional_id: professional.map(|professional| professional.name.clone()),
             keeps_time: self.wanted.agenda.lock().await.is_unlisted,
@@ -176,7 +176,7 @@ impl BookingFacts for CalendarBooking<'_> {
     }
 
     async fn with_alternatives(&self, refusal: ToolError, earlier: &Earlier) -> ToolError {
-        self.wanted.with_alternatives(refusal, self.party, earlier).await
+        self.wanted.with_alternatives(refusal, self.people, earlier).await
     }
 
     async fn follow(&self, claims: &[&Claim]) -> Vec<Evidence> {
@@ -184,7 +184,7 @@ impl BookingFacts for CalendarBooking<'_> {
             self.wanted.agenda.lock().await.note_other_read();
         }
         join_all(claims.iter().map(|claim| async {
-            match self.clinic.trace(claim, self.party).await {
+            match self.clinic.trace(claim, self.people).await {
                 Trace::Renamed(_) => Evidence::Mismatched,
                 trace => self.clinic.landed(trace, claim),
             }
@@ -194,7 +194,7 @@ impl BookingFacts for CalendarBooking<'_> {
 
     async fn upcoming_on_senders_phone(&self) -> Result<Vec<Appointment>, ToolError> {
         let (clinic, name, now) = (self.clinic, &self.request.name, self.clinic.scope.call.now());
-        let Some(phone) = &self.party.sender.phone else { return Ok(Vec::new()) };
+        let Some(phone) = &self.people.sender.phone else { return Ok(Vec::new()) };
         let may_be_one = |row: &&Row| {
             row.is_upcoming(now)
                 && row.possible_phones().contains(phone)
@@ -208,15 +208,15 @@ impl BookingFacts for CalendarBooking<'_> {
     }
 
     async fn has_unseen_overlap(&self, earlier: &Earlier) -> Result<bool, ToolError> {
-        self.wanted.has_overlap(self.party, earlier).await
+        self.wanted.has_overlap(self.people, earlier).await
     }
 
     async fn taken(&self, earlier: &Earlier) -> ToolError {
-        self.wanted.taken(self.party, earlier).await
+        self.wanted.taken(self.people, earlier).await
     }
 
     async fn is_still_free(&self, intent: &Intent, earlier: &Earlier) -> Result<bool, ToolError> {
-        self.wanted.is_still_free(intent.professional_id.as_deref(), self.party, earlier).await
+        self.wanted.is_still_free(intent.professional_id.as_deref(), self.people, earlier).await
     }
 
     async fn send(&self, claim: &mut Claim) -> Result<Sent, ToolError> {
@@ -233,7 +233,7 @@ impl BookingFacts for CalendarBooking<'_> {
             professional,
             notes: notes.as_deref(),
             stamp: Stamp {
-                reference: claim.owner.clone(),
+                reference: claim.reference.clone(),
                 foreign_phone: foreign.map(|phone| phone.digits().to_owned()),
                 professional: intent.professional_id.clone(),
                 service: intent.service.clone(),

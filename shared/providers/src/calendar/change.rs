@@ -65,23 +65,27 @@ impl<'a> CalendarClinic<'a> {
         Ok(moved.into())
     }
 
-    async fn change(self, ChangeRequest { owner, id }: &ChangeRequest, asked: Asked<'_>) -> Result<Written, ToolError> {
-        let (keys, booked) = (&self.scope.ledger_keys().await?, &self.own_bookings(owner).await?);
-        let former = owner.phone().and_then(|phone| self.format_1_row_lock(keys, phone, id));
+    async fn change(
+        self,
+        ChangeRequest { requester, id }: &ChangeRequest,
+        asked: Asked<'_>,
+    ) -> Result<Written, ToolError> {
+        let (keys, booked) = (&self.scope.ledger_keys().await?, &self.own_bookings(requester).await?);
+        let former = requester.phone().and_then(|phone| self.format_1_row_lock(keys, phone, id));
         let guards = &Vec::from_iter([Lock::new(Kind::Appointment, self.row_key(keys, id))].into_iter().chain(former));
         let (agenda, met_an_edit) = (Mutex::new(Agenda::new(self)), &AtomicBool::new(false));
         let changing = Changing { clinic: self, keys, id, asked, guards, agenda: &agenda, met_an_edit };
         let may_hear_of = |claim: &Claim| {
             claim.intent.patient.is_none()
-                || owner.phone().is_some_and(|phone| claim.intent.is_for_phone(keys, phone))
+                || requester.phone().is_some_and(|phone| claim.intent.is_for_phone(keys, phone))
                 || claim.intent.appointment_id.iter().any(|id| booked.iter().any(|booking| booking.is_about(id)))
         };
         let plan = || async {
             let read_at = self.scope.call.now();
-            let mut row = self.own_row(id, owner, booked).await?;
+            let mut row = self.own_row(id, requester, booked).await?;
             if row.is_none() && matches!(asked, Asked::Cancel) {
                 let is_theirs = |claim: &Claim| {
-                    let names = claim.intent.patient.as_ref().zip(owner.second_fact.as_ref());
+                    let names = claim.intent.patient.as_ref().zip(requester.second_fact.as_ref());
                     may_hear_of(claim)
                         && names.is_none_or(|(patient, given)| {
                             patient.likeness(keys, given).is_some_and(Likeness::is_equal)
@@ -97,7 +101,7 @@ impl<'a> CalendarClinic<'a> {
         let attempt = || self.scope.ledger.change(guards, &plan, &may_hear_of, self.scope.call);
         let is_not_found =
             |written: &Result<_, ToolError>| written.as_ref().is_err_and(|error| error.code == Code::NotFound);
-        let written = self.as_a_guess(owner, attempt(), is_not_found).await;
+        let written = self.as_a_guess(requester, attempt(), is_not_found).await;
         // Staff's edit is never overwritten: the row is read again, and the call judged again.
         if met_an_edit.load(Relaxed) { attempt().await } else { written }
     }
@@ -178,12 +182,12 @@ impl<'a> Changing<'a> {
     /// A change also claims the bookings at the old and the new time, so that `agendar` agrees with it.
     async fn plan(&self, row: Row, read_at: Timestamp) -> Result<Update<'a>, ToolError> {
         let clinic = self.clinic;
-        let party = clinic.party_of(&row, self.keys).await?;
-        let booking = clinic.booking_of(&row, &party).await?;
+        let people = clinic.people_of(&row, self.keys).await?;
+        let booking = clinic.booking_of(&row, &people).await?;
         let (mut locks, mut former_locks) = (self.guards[..1].to_vec(), self.guards[1..].to_vec());
         let standing = clinic.appointment(&row, booking.as_ref());
         let (mut service, mut professional) = (standing.service.clone(), None);
-        clinic.scope.call.note(Event::patient(&party.patient));
+        clinic.scope.call.note(Event::patient(&people.patient));
         clinic.scope.call.note(Event::Changing(Box::new(standing)));
         let with_status = |status| RowChange { status: Some(status), ..RowChange::default() };
         let (action, change, wanted) = match self.asked {
@@ -200,8 +204,8 @@ impl<'a> Changing<'a> {
                 let time = Interval { start, end: end.unwrap_or(start + visit.length) };
                 professional = with.map(|with| with.name.clone());
                 service = visit.service.map(|service| service.name.clone()).or(service);
-                locks.extend(clinic.locks_to_take(time, &party));
-                former_locks.extend(clinic.format_1_locks(Kind::Booking, start, &party));
+                locks.extend(clinic.locks_to_take(time, &people));
+                former_locks.extend(clinic.format_1_locks(Kind::Booking, start, &people));
                 // With no profile, the other times that a refusal offers are plain slots.
                 let visit = if clinic.practice.has_profile { visit } else { visit.lasting(clinic.practice.slot) };
                 let wanted = WantedTime { clinic, visit, time, moving: Some(self.id), agenda: self.agenda };
@@ -212,7 +216,7 @@ impl<'a> Changing<'a> {
         };
         if action != Action::Confirm && change.time.is_none_or(|to| to.start != row.start) {
             locks.push(Lock::new(Kind::Vacated, clinic.start_key(self.keys, row.start)));
-            former_locks.extend(clinic.format_1_locks(Kind::Vacated, row.start, &party));
+            former_locks.extend(clinic.format_1_locks(Kind::Vacated, row.start, &people));
         }
         let intent = Intent {
             start: Some(change.time.map_or(row.start, |to| to.start)),
@@ -221,8 +225,8 @@ impl<'a> Changing<'a> {
             service,
             // Whether the agenda can be listed is not known yet.
             keeps_time: action == Action::Move && !clinic.practice.has_hours(),
-            ..party.changes(action, &row.id, locks, booking.as_ref())
+            ..people.changes(action, &row.id, locks, booking.as_ref())
         };
-        Ok(Update { clinic, party, row, read_at, change, wanted, intent, former_locks, met_an_edit: self.met_an_edit })
+        Ok(Update { clinic, people, row, read_at, change, wanted, intent, former_locks, met_an_edit: self.met_an_edit })
     }
 }

@@ -1,7 +1,7 @@
 //! How a row's patient compares with the one whom a claim was for.
 
 use agenda_domain::{
-    ledger::{Claim, Party, is_same_patient, is_still_the_patient},
+    ledger::{Claim, People, is_same_patient, is_still_the_patient},
     values::{Likeness, Name},
 };
 
@@ -20,12 +20,12 @@ pub(super) struct Comparison {
 }
 
 impl CalendarClinic<'_> {
-    pub(super) fn compare(&self, row: &Row, claim: &Claim, party: &Party) -> Comparison {
-        let (keys, phones, had_a_phone) = (party.keys, row.possible_phones(), had_a_phone(&claim.intent));
+    pub(super) fn compare(&self, row: &Row, claim: &Claim, people: &People) -> Comparison {
+        let (keys, phones, had_a_phone) = (people.keys, row.possible_phones(), had_a_phone(&claim.intent));
         // A claim with no fingerprint was found under the very name of this call's patient.
         let likeness = |name: Name| match &claim.intent.patient {
             Some(patient) => patient.likeness(keys, &name),
-            None => party.patient.name.as_ref().map(|booked| name.likeness(booked)),
+            None => people.patient.name.as_ref().map(|booked| name.likeness(booked)),
         };
         let was_written = |phone| self.was_written_with(&claim.intent, phone, keys);
         let same_phone = (had_a_phone && !phones.is_empty()).then(|| phones.iter().any(was_written));

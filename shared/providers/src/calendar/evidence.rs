@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use agenda_domain::{
     ToolError,
-    ledger::{Action, Claim, Evidence, Intent, Party},
+    ledger::{Action, Claim, Evidence, Intent, People},
 };
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
@@ -31,18 +31,18 @@ pub(super) enum Trace {
 }
 
 impl CalendarClinic<'_> {
-    pub(super) async fn trace(&self, claim: &Claim, party: &Party<'_>) -> Trace {
+    pub(super) async fn trace(&self, claim: &Claim, people: &People<'_>) -> Trace {
         let intent = &claim.intent;
         let traced = match (claim.result_id().or(intent.appointment_id.as_deref()), intent.start) {
             (Some(id), _) => self.locate(id, claim.start()).await.map(|located| match located {
-                Located::Row(row) => self.trace_in(*row, claim, party),
+                Located::Row(row) => self.trace_in(*row, claim, people),
                 Located::Gone if intent.action == Action::Cancel => Trace::Removed,
                 Located::Gone => Trace::Absent,
                 Located::Elsewhere(error) => Trace::Elsewhere(error),
             }),
-            (None, Some(start)) if intent.carries_reference => self.trace_by_reference(start, claim, party).await,
+            (None, Some(start)) if intent.carries_reference => self.trace_by_reference(start, claim, people).await,
             (None, Some(start)) => match self.rows_at(start).await {
-                Ok(rows) => self.trace_by_patient(rows, start, claim, party).await,
+                Ok(rows) => self.trace_by_patient(rows, start, claim, people).await,
                 Err(error) => Err(error),
             },
             (None, None) => Ok(Trace::InDoubt),
@@ -51,14 +51,14 @@ impl CalendarClinic<'_> {
     }
 
     /// What the very row that `claim` is about says of it.
-    pub(super) fn trace_in(&self, row: Row, claim: &Claim, party: &Party) -> Trace {
+    pub(super) fn trace_in(&self, row: Row, claim: &Claim, people: &People) -> Trace {
         match claim.intent.action {
             Action::Cancel | Action::Confirm if self.shows(&row, &claim.intent) => return Trace::Theirs(row),
             Action::Cancel | Action::Confirm => return Trace::Absent,
             Action::Move if claim.is_open() && !self.shows(&row, &claim.intent) => return Trace::Absent,
             _ => {}
         }
-        let comparison = self.compare(&row, claim, party);
+        let comparison = self.compare(&row, claim, people);
         let is_nameless_on_the_phone = row.name().is_none() && comparison.same_phone == Some(true);
         let is_theirs = comparison.is_still_the_patient() || !row.tells_whose || is_nameless_on_the_phone;
         match (is_theirs && !self.may_be_given_away(&row), row.is_cancelled()) {
@@ -71,25 +71,30 @@ impl CalendarClinic<'_> {
     }
 
     /// Looks for a booking whose row has our stamp: at its start, and then wherever staff may have moved it.
-    async fn trace_by_reference(&self, start: Timestamp, claim: &Claim, party: &Party<'_>) -> Result<Trace, ToolError> {
-        let found = |row: Option<Row>| row.map_or(Trace::Absent, |row| self.trace_in(row, claim, party));
-        let ids = self.calendar.ids_of(&claim.owner);
+    async fn trace_by_reference(
+        &self,
+        start: Timestamp,
+        claim: &Claim,
+        people: &People<'_>,
+    ) -> Result<Trace, ToolError> {
+        let found = |row: Option<Row>| row.map_or(Trace::Absent, |row| self.trace_in(row, claim, people));
+        let ids = self.calendar.ids_of(&claim.reference);
         if !ids.is_empty() {
             // A row that staff moved to another calendar stays behind as a cancelled one.
             let rows = try_join_all(ids.iter().map(|id| self.calendar.get(id))).await?;
             return Ok(found(rows.into_iter().flatten().min_by_key(Row::is_cancelled)));
         }
         let mut rows = self.rows_at(start).await?;
-        if let Some(row) = rows.iter().find(|row| row.was_made_by(&claim.owner)) {
+        if let Some(row) = rows.iter().find(|row| row.was_made_by(&claim.reference)) {
             return Ok(found(Some(row.clone())));
         }
         rows.retain(|row| matches!(row.origin, Origin::Unknown));
-        match self.trace_by_patient(rows, start, claim, party).await? {
+        match self.trace_by_patient(rows, start, claim, people).await? {
             Trace::Absent => {}
             trace => return Ok(trace),
         }
-        let name = party.patient.name.as_ref().filter(|_| party.is_patient_of(&claim.intent));
-        Ok(found(self.rows_ahead(name, |row| row.was_made_by(&claim.owner)).await?.pop()))
+        let name = people.patient.name.as_ref().filter(|_| people.is_patient_of(&claim.intent));
+        Ok(found(self.rows_ahead(name, |row| row.was_made_by(&claim.reference)).await?.pop()))
     }
 
     /// Looks among rows that cannot show our reference for one of the booking's patient.
@@ -98,22 +103,22 @@ impl CalendarClinic<'_> {
         rows: Vec<Row>,
         start: Timestamp,
         claim: &Claim,
-        party: &Party<'_>,
+        people: &People<'_>,
     ) -> Result<Trace, ToolError> {
         let standing = rows.into_iter().filter(|row| !row.is_cancelled());
-        let mut rows = Vec::from_iter(standing.map(|row| (self.compare(&row, claim, party), row)));
+        let mut rows = Vec::from_iter(standing.map(|row| (self.compare(&row, claim, people), row)));
         rows.retain(|(comparison, row)| comparison.proves_it_landed() || comparison.leaves_doubt() || !row.tells_whose);
         if rows.is_empty() {
             return Ok(Trace::Absent);
         }
-        let former = rows.iter().filter_map(|(_, row)| self.format_1_booking_key(party.keys, &row.name()?, start));
-        let keys = Vec::from_iter(former.chain([self.start_key(party.keys, start)]));
+        let former = rows.iter().filter_map(|(_, row)| self.format_1_booking_key(people.keys, &row.name()?, start));
+        let keys = Vec::from_iter(former.chain([self.start_key(people.keys, start)]));
         let mut others = self.scope.ledger.recall(&keys, self.scope.call).await?;
-        others.retain(|other| other.owner != claim.owner);
+        others.retain(|other| other.reference != claim.reference);
         let fits_another_better = |mine: &Comparison, row: &Row| {
             let may_have_made_it =
                 |other: &&Claim| other.intent.patient.is_some() && other.result_id().is_none_or(|id| id == row.id);
-            let mut theirs = others.iter().filter(may_have_made_it).map(|other| self.compare(row, other, party));
+            let mut theirs = others.iter().filter(may_have_made_it).map(|other| self.compare(row, other, people));
             theirs.any(|theirs| theirs.proves_it_landed() && theirs.strength() > mine.strength())
         };
         rows.retain(|(comparison, row)| !fits_another_better(comparison, row));

@@ -3,7 +3,7 @@
 //! It kept a booking under its whole name and its start, with the phone as the lock's variant, and no fingerprint.
 
 use agenda_domain::{
-    ledger::{Intent, Key, Keys, Kind, Lock, Party},
+    ledger::{Intent, Key, Keys, Kind, Lock, People},
     values::{Name, Phone},
 };
 use jiff::Timestamp;
@@ -12,8 +12,8 @@ use super::CalendarClinic;
 
 impl CalendarClinic<'_> {
     /// For a write that takes the patient's start, as `Booking`, or gives it up, as `Vacated`.
-    pub(super) fn format_1_locks(&self, kind: Kind, start: Timestamp, party: &Party) -> Vec<Lock> {
-        let Party { keys, patient, .. } = party;
+    pub(super) fn format_1_locks(&self, kind: Kind, start: Timestamp, people: &People) -> Vec<Lock> {
+        let People { keys, patient, .. } = people;
         let nameless = || Some(self.key(keys, "nameless", &[patient.phone.as_ref()?.canonical(), &seconds(start)]));
         let key = patient.name.as_ref().map_or_else(nameless, |name| self.format_1_booking_key(keys, name, start));
         let own = key.map(|key| Lock {

@@ -1,7 +1,7 @@
 //! What a calendar's ledger records are about. The parts of each digest belong to the stored format.
 
 use agenda_domain::{
-    ledger::{Key, Keys, Kind, Lock, Party, Patient},
+    ledger::{Key, Keys, Kind, Lock, Patient, People},
     values::{Interval, Name, Phone, fold},
 };
 use jiff::Timestamp;
@@ -33,7 +33,7 @@ impl CalendarClinic<'_> {
     }
 
     /// The records of a write that gives the patient this time.
-    pub(super) fn locks_to_take(&self, time: Interval, Party { keys, patient, .. }: &Party) -> Vec<Lock> {
+    pub(super) fn locks_to_take(&self, time: Interval, People { keys, patient, .. }: &People) -> Vec<Lock> {
         let foreign = patient.phone.iter().filter(|phone| phone.could_pass_for_brazilian());
         // Where several patients are seen at once, each competes only with themselves.
         let competitor = self.practice.allows_overlaps.then(|| competitor(patient));

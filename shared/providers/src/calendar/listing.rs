@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use agenda_domain::{
     Answer, Appointment, OwnAppointments, ToolError,
-    ledger::{Action, Claim, Party, Patient},
-    owner::Reach,
+    ledger::{Action, Claim, Patient, People},
+    requester::Reach,
     values::greetings,
 };
 use futures_util::future::join_all;
@@ -13,23 +13,23 @@ use futures_util::future::join_all;
 use super::{
     CalendarClinic, END_OF_TIME, Row,
     evidence::Trace,
-    requests::{ListRequest, Owner},
+    requests::{ListRequest, Requester},
 };
 
 impl CalendarClinic<'_> {
-    pub(crate) async fn list_own(self, ListRequest { owner }: ListRequest) -> Result<Answer, ToolError> {
+    pub(crate) async fn list_own(self, ListRequest { requester }: ListRequest) -> Result<Answer, ToolError> {
         let (now, mut listed) = (self.scope.call.now(), OwnAppointments::default());
-        let booked = self.own_bookings(&owner).await?;
+        let booked = self.own_bookings(&requester).await?;
         let reaches_nothing = |rows: &Result<BTreeMap<_, _>, _>| rows.as_ref().is_ok_and(BTreeMap::is_empty);
-        let mut rows = self.as_a_guess(&owner, self.rows_on_phone(&owner), reaches_nothing).await?;
+        let mut rows = self.as_a_guess(&requester, self.rows_on_phone(&requester), reaches_nothing).await?;
 
         // The rows are true without these, so a ledger that is down does not hold them back.
-        let known = self.known_claims(&owner, rows.values()).await.unwrap_or_default();
+        let known = self.known_claims(&requester, rows.values()).await.unwrap_or_default();
         let made = self.trace_own(&booked, &known, &mut listed).await?;
         rows.extend(made.into_iter().map(|row| (row.id.clone(), row)));
 
         let mut rows = Vec::from_iter(rows.into_values());
-        rows.retain(|row| self.may_be_shown(&owner, row) && (row.start >= now || !row.is_closed()));
+        rows.retain(|row| self.may_be_shown(&requester, row) && (row.start >= now || !row.is_closed()));
         let patients = Vec::from_iter(rows.iter().map(|row| (row.possible_phones().pop(), self.name_to_greet(row))));
         let first_names = greetings(patients.iter().map(|(phone, name)| (phone.as_ref(), name.as_ref())));
         for (row, patient_first_name) in rows.iter().zip(first_names) {
@@ -41,12 +41,12 @@ impl CalendarClinic<'_> {
     }
 
     /// By id.
-    async fn rows_on_phone(&self, owner: &Owner) -> Result<BTreeMap<String, Row>, ToolError> {
+    async fn rows_on_phone(&self, requester: &Requester) -> Result<BTreeMap<String, Row>, ToolError> {
         let mut rows = BTreeMap::new();
-        let Some(phone) = owner.phone() else { return Ok(rows) };
+        let Some(phone) = requester.phone() else { return Ok(rows) };
         let window = self.scope.call.now() - OwnAppointments::UNDERWAY_FOR..=END_OF_TIME;
         for row in self.rows_in(window, |row| row.possible_phones().contains(phone)).await? {
-            if self.is_on_owners_phone(owner, &row).await? {
+            if self.is_on_requesters_phone(requester, &row).await? {
                 rows.insert(row.id.clone(), row);
             }
         }
@@ -54,12 +54,16 @@ impl CalendarClinic<'_> {
     }
 
     /// This sender's writes, and those that tell the service of a row with no stamp.
-    async fn known_claims(&self, owner: &Owner, rows: impl Iterator<Item = &Row>) -> Result<Vec<Claim>, ToolError> {
-        if matches!(owner.reach, Reach::OwnBookings(_)) {
+    async fn known_claims(
+        &self,
+        requester: &Requester,
+        rows: impl Iterator<Item = &Row>,
+    ) -> Result<Vec<Claim>, ToolError> {
+        if matches!(requester.reach, Reach::OwnBookings(_)) {
             return Ok(Vec::new());
         }
         let keys = &self.scope.ledger.keys(self.scope.call).await?;
-        let mut records = Party::new(keys, Patient::default(), self.scope.sender).senders;
+        let mut records = People::new(keys, Patient::default(), self.scope.sender).senders;
         let unstamped = rows.filter(|row| self.practice.has_profile && row.stamp().is_none());
         records.extend(unstamped.map(|row| self.start_key(keys, row.start)));
         self.scope.ledger.recall(&records, self.scope.call).await
@@ -77,18 +81,18 @@ impl CalendarClinic<'_> {
             return Ok(Vec::new());
         }
         let (keys, now) = (self.scope.ledger.keys(self.scope.call).await?, self.scope.call.now());
-        let party = &Party::new(&keys, Patient::default(), self.scope.sender);
+        let people = &People::new(&keys, Patient::default(), self.scope.sender);
         let is_open_booking = |claim: &Claim| claim.is_open() && claim.intent.action == Action::Book;
-        let is_booked = |claim: &Claim| booked.iter().any(|booked| booked.owner == claim.owner);
+        let is_booked = |claim: &Claim| booked.iter().any(|booked| booked.reference == claim.reference);
         let by_phone =
-            known.iter().filter(|claim| is_open_booking(claim) && party.booked(&claim.intent) && !is_booked(claim));
+            known.iter().filter(|claim| is_open_booking(claim) && people.booked(&claim.intent) && !is_booked(claim));
         let may_be_listed =
             |claim: &&Claim| claim.intent.action != Action::Cancel || claim.start().is_some_and(|start| start > now);
         let claims = Vec::from_iter(booked.iter().filter(may_be_listed).chain(by_phone));
 
         let mut rows = Vec::new();
         for (trace, claim) in
-            join_all(claims.iter().map(|claim| self.trace(claim, party))).await.into_iter().zip(claims)
+            join_all(claims.iter().map(|claim| self.trace(claim, people))).await.into_iter().zip(claims)
         {
             let is_cancel = claim.intent.action == Action::Cancel;
             match trace {
@@ -100,7 +104,7 @@ impl CalendarClinic<'_> {
                 _ => {}
             }
             match trace {
-                Trace::Theirs(row) if is_cancel && !self.compare(&row, claim, party).is_still_the_patient() => {}
+                Trace::Theirs(row) if is_cancel && !self.compare(&row, claim, people).is_still_the_patient() => {}
                 Trace::Theirs(row) | Trace::Cancelled(row) if is_booked(claim) => rows.push(row),
                 Trace::Elsewhere(error) | Trace::Unreadable(error) if is_booked(claim) && !is_cancel => {
                     return Err(error);

@@ -3,13 +3,13 @@
 use agenda_domain::{
     SlotQuery, ToolError,
     catalog::ProfessionalName,
-    owner,
     practice::{Practice, Professional, Service, Visit},
+    requester,
     values::{Name, Phone},
 };
 use jiff::Timestamp;
 
-pub(crate) type Owner = owner::Owner<Name>;
+pub(crate) type Requester = requester::Requester<Name>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Times {
@@ -43,11 +43,11 @@ pub(crate) struct SearchRequest {
 }
 
 pub(crate) struct ListRequest {
-    pub owner: Owner,
+    pub requester: Requester,
 }
 
 pub(crate) struct ChangeRequest {
-    pub owner: Owner,
+    pub requester: Requester,
     pub id: String,
 }
 

@@ -1,6 +1,6 @@
 //! `consultar_horarios` on a calendar.
 
-use agenda_domain::{Answer, Code, SlotQuery, ToolError, owner::Owner, practice::Visit};
+use agenda_domain::{Answer, Code, SlotQuery, ToolError, practice::Visit, requester::Requester};
 use jiff::ToSpan;
 
 use super::{
@@ -21,16 +21,16 @@ impl CalendarClinic<'_> {
         let visit = match &moving {
             None => choice.visit(self.practice)?.0,
             Some(id) => {
-                let owner = Owner::of_sender(self.scope.sender);
-                let row = self.own_row(id, &owner, &self.own_bookings(&owner).await?).await?;
+                let requester = Requester::of_sender(self.scope.sender);
+                let row = self.own_row(id, &requester, &self.own_bookings(&requester).await?).await?;
                 let row = row.filter(|row| row.is_upcoming(self.scope.call.now()));
                 let row = row.ok_or_else(ToolError::appointment_not_found)?;
                 let senders_phone = self.scope.sender.phone.clone();
                 obstacles.moving = Some(id);
                 obstacles.patient = row.name().map(|name| SendersPatient { name, senders_phone, booked: Vec::new() });
                 let keys = self.scope.ledger.keys(self.scope.call).await?;
-                let party = self.party_of(&row, &keys).await?;
-                self.destination(&row, self.booking_of(&row, &party).await?.as_ref(), &choice)?.visit
+                let people = self.people_of(&row, &keys).await?;
+                self.destination(&row, self.booking_of(&row, &people).await?.as_ref(), &choice)?.visit
             }
         };
         if let Some(why) = self.why_no_day_is_open(&visit, &query) {

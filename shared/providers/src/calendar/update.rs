@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use agenda_domain::{
     Appointment, ToolError,
-    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Lock, Party, Sent, Write},
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Lock, People, Sent, Write},
 };
 use jiff::Timestamp;
 
@@ -15,7 +15,7 @@ use super::{
 /// A change of a row that was just read, and that the call reaches.
 pub(super) struct Update<'a> {
     pub clinic: CalendarClinic<'a>,
-    pub party: Party<'a>,
+    pub people: People<'a>,
     pub row: Row,
     /// When the reading of `row` began.
     pub read_at: Timestamp,
@@ -39,9 +39,9 @@ impl Update<'_> {
     async fn find_room(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.clinic.scope.check_time(wanted.time.start)?;
         wanted.read(None).await?;
-        wanted.find_room(&self.party, earlier).await?;
+        wanted.find_room(&self.people, earlier).await?;
         wanted.agenda.lock().await.read_last(wanted.time).await?;
-        wanted.find_room(&self.party, earlier).await.map(drop)
+        wanted.find_room(&self.people, earlier).await.map(drop)
     }
 }
 
@@ -50,8 +50,8 @@ impl Write for Update<'_> {
         &self.intent
     }
 
-    fn party(&self) -> &Party<'_> {
-        &self.party
+    fn people(&self) -> &People<'_> {
+        &self.people
     }
 
     fn former_locks(&self) -> &[Lock] {
@@ -59,11 +59,11 @@ impl Write for Update<'_> {
     }
 
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
-        let is_about_it = claim.is_about(&self.row.id) || self.row.was_made_by(&claim.owner);
+        let is_about_it = claim.is_about(&self.row.id) || self.row.was_made_by(&claim.reference);
         let trace = if is_about_it && claim.ends_at < self.read_at {
-            self.clinic.trace_in(self.row.clone(), claim, &self.party)
+            self.clinic.trace_in(self.row.clone(), claim, &self.people)
         } else {
-            self.clinic.trace(claim, &self.party).await
+            self.clinic.trace(claim, &self.people).await
         };
         self.clinic.landed(trace, claim)
     }
@@ -100,9 +100,9 @@ impl Change for Update<'_> {
         }
         let Some(wanted) = &self.wanted else { return Ok(None) };
         match self.find_room(wanted, earlier).await {
-            Ok(()) if wanted.has_overlap(&self.party, earlier).await? => Err(self.taken(earlier).await),
+            Ok(()) if wanted.has_overlap(&self.people, earlier).await? => Err(self.taken(earlier).await),
             Err(refusal) if refusal.is_about_the_time() => {
-                Err(wanted.with_alternatives(refusal, &self.party, earlier).await)
+                Err(wanted.with_alternatives(refusal, &self.people, earlier).await)
             }
             room => room.map(|()| None),
         }
@@ -110,7 +110,7 @@ impl Change for Update<'_> {
 
     async fn taken(&self, earlier: &Earlier) -> ToolError {
         match &self.wanted {
-            Some(wanted) => wanted.taken(&self.party, earlier).await,
+            Some(wanted) => wanted.taken(&self.people, earlier).await,
             None => ToolError::patient_is_busy(),
         }
     }

@@ -3,8 +3,8 @@
 use agenda_domain::{
     Code, ToolError,
     ledger::{Claim, Keys, Lock},
-    owner::{Owner, Reach},
     registration::Facts,
+    requester::{Reach, Requester},
 };
 use futures_util::future::try_join_all;
 use jiff::{Timestamp, civil::Date};
@@ -28,19 +28,19 @@ impl<'a> Access<'a> {
     /// not asked.
     pub(super) async fn all(
         system: &'a dyn ChartSystem,
-        owner: &Owner<Date>,
+        requester: &Requester<Date>,
         matters: impl Fn(&Claim) -> bool,
     ) -> Result<Vec<Self>, ToolError> {
-        let people = match &owner.reach {
+        let people = match &requester.reach {
             Reach::SendersPhone(phone) => {
-                find_people(system, Facts::of(phone, owner.second_fact), MustKnow::Nothing).await?
+                find_people(system, Facts::of(phone, requester.second_fact), MustKnow::Nothing).await?
             }
             Reach::TwoFacts(phone) => {
-                let facts = Facts::of(phone, owner.second_fact);
+                let facts = Facts::of(phone, requester.second_fact);
                 as_a_guess(system, facts, &[Code::PatientNotFound], find_people(system, facts, MustKnow::BirthDate))
                     .await?
             }
-            Reach::OwnBookings(_) => return Self::by_sender_id(system, owner, matters).await,
+            Reach::OwnBookings(_) => return Self::by_sender_id(system, requester, matters).await,
         };
         Ok(people.into_iter().map(|person| Self { person, only_made_by: None }).collect())
     }
@@ -48,26 +48,26 @@ impl<'a> Access<'a> {
     /// An id reaches only the charts that it booked in, and cannot tell any other from none.
     async fn by_sender_id(
         system: &'a dyn ChartSystem,
-        owner: &Owner<Date>,
+        requester: &Requester<Date>,
         matters: impl Fn(&Claim) -> bool,
     ) -> Result<Vec<Self>, ToolError> {
         let scope = system.scope();
-        let booked = owner.own_bookings(scope.sender, scope.ledger, scope.call).await?;
+        let booked = requester.own_bookings(scope.sender, scope.ledger, scope.call).await?;
         if !booked.iter().any(matters) {
             return Ok(Vec::new());
         }
-        let Reach::OwnBookings(Some(phone)) = &owner.reach else { return Err(phone_is_needed()) };
+        let Reach::OwnBookings(Some(phone)) = &requester.reach else { return Err(phone_is_needed()) };
         let keys = &scope.ledger.keys(scope.call).await?;
         // An empty list would be untrue for an id that booked one of several relatives, and has yet to say which.
         let has_to_pick =
-            owner.second_fact.is_none() && booked.iter().any(|claim| claim.intent.is_for_phone(keys, phone));
-        let people = match find_people(system, Facts::of(phone, owner.second_fact), MustKnow::Nothing).await {
+            requester.second_fact.is_none() && booked.iter().any(|claim| claim.intent.is_for_phone(keys, phone));
+        let people = match find_people(system, Facts::of(phone, requester.second_fact), MustKnow::Nothing).await {
             Err(error) if finds_nobody(&error) && !(has_to_pick && error.code == Code::PatientAmbiguous) => Vec::new(),
             people => people?,
         };
         let access = |person: Person<'a>| {
-            let party = person.party(keys);
-            let claims = Vec::from_iter(booked.iter().filter(|claim| party.is_patient_of(&claim.intent)).cloned());
+            let people = person.people(keys);
+            let claims = Vec::from_iter(booked.iter().filter(|claim| people.is_patient_of(&claim.intent)).cloned());
             (!claims.is_empty()).then_some(Self { person, only_made_by: Some(claims) })
         };
         Ok(people.into_iter().filter_map(access).collect())
@@ -76,11 +76,11 @@ impl<'a> Access<'a> {
     /// For a change of one appointment: the access to its chart, and the locks that guard it.
     pub(super) async fn to_change(
         system: &'a dyn ChartSystem,
-        owner: &Owner<Date>,
+        requester: &Requester<Date>,
         id: &str,
         keys: &Keys,
     ) -> Result<(Self, Vec<Lock>), ToolError> {
-        let mut all = Self::all(system, owner, |claim| claim.may_be_about(id)).await?;
+        let mut all = Self::all(system, requester, |claim| claim.may_be_about(id)).await?;
         if all.len() > 1 {
             let lists = try_join_all(all.iter().map(|access| access.person.all_rows(None))).await?;
             let mut has_it = lists.iter().map(|rows| rows.iter().any(|row| row.id == id));

@@ -3,7 +3,7 @@
 use agenda_domain::{
     Answer, Appointment, Code, Outcome, ToolError,
     booking::{BookingFacts, BookingOptions, check_phone},
-    ledger::{Action, Claim, Earlier, Evidence, Intent, Party, Sent},
+    ledger::{Action, Claim, Earlier, Evidence, Intent, People, Sent},
     values::{Name, Phone},
 };
 use futures_util::future::join_all;
@@ -30,13 +30,13 @@ pub(crate) async fn book(system: &dyn ChartSystem, mut request: BookingRequest) 
     }
     person.renew_registration().await;
 
-    let (party, records, slot) = (&person.party(keys), RecordKeys { system, keys }, &request.slot);
+    let (people, records, slot) = (&person.people(keys), RecordKeys { system, keys }, &request.slot);
     let action = if can.only_holds { Action::Hold } else { Action::Book };
-    let intent = slot.asked_by(party.makes(action, records.to_take(&slot.address, &person.chart_ids())), can);
-    let facts = ChartBooking { system, can, records, person, party, request: &request, slot, seen: Mutex::default() };
+    let intent = slot.asked_by(people.makes(action, records.to_take(&slot.address, &person.chart_ids())), can);
+    let facts = ChartBooking { system, can, records, person, people, request: &request, slot, seen: Mutex::default() };
     let options =
         BookingOptions { additional: request.additional, notes: request.notes.as_deref(), ..BookingOptions::default() };
-    let mut written = scope.book(facts, party, intent, options).await?;
+    let mut written = scope.book(facts, people, intent, options).await?;
     // A hold ends with its own call, so nothing more is asked after one.
     if (person.chart.found_by_phone || !can.only_holds) && person.is_on_senders_phone().await.unwrap_or(false) {
         written.appointment.patient_first_name = person.chart.name.as_ref().and_then(Name::greeting).map(str::to_owned);
@@ -49,7 +49,7 @@ struct ChartBooking<'a> {
     can: Capabilities,
     records: RecordKeys<'a>,
     person: &'a Person<'a>,
-    party: &'a Party<'a>,
+    people: &'a People<'a>,
     request: &'a BookingRequest,
     slot: &'a SlotChoice,
     /// Systems limit calls, so the agenda is read once for all the rules of one attempt.
@@ -102,7 +102,7 @@ impl BookingFacts for ChartBooking<'_> {
         _: Option<&Claim>,
     ) -> Result<bool, ToolError> {
         match phone {
-            Some(_) if phone == self.party.sender.phone.as_ref() => self.person.is_on_senders_phone().await,
+            Some(_) if phone == self.people.sender.phone.as_ref() => self.person.is_on_senders_phone().await,
             Some(phone) => self.person.stands_on(phone).await,
             None => Ok(false),
         }
@@ -161,7 +161,7 @@ impl BookingFacts for ChartBooking<'_> {
         let follow = async |claim: &Claim| {
             if self.can.only_holds || claim.intent.action == Action::Hold {
                 Evidence::CannotBeAsked
-            } else if self.party.is_patient_of(&claim.intent) {
+            } else if self.people.is_patient_of(&claim.intent) {
                 self.person.weigh(claim, &seen.rows)
             } else {
                 find_by_id(self.records, claim).await
@@ -178,7 +178,7 @@ impl BookingFacts for ChartBooking<'_> {
             return Ok(Vec::new());
         }
         if self.can.slots_are_rows {
-            upcoming.extend(booked_by_others(self.records, &self.person.chart.id, self.party).await?);
+            upcoming.extend(booked_by_others(self.records, &self.person.chart.id, self.people).await?);
         }
         Ok(upcoming)
     }
@@ -229,7 +229,7 @@ impl ChartBooking<'_> {
         if !person.is_on_senders_phone().await.unwrap_or(false) {
             let claims = person.claims_on(&shown).await.unwrap_or_default();
             shown.retain(|row| {
-                claims.iter().any(|claim| self.party.booked(&claim.intent) && person.made(claim, row, &rows))
+                claims.iter().any(|claim| self.people.booked(&claim.intent) && person.made(claim, row, &rows))
             });
         }
         if shown.is_empty() {

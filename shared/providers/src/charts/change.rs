@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use agenda_domain::{
     Answer, Appointment, Code, Event, ToolError, Written,
     booking::SEARCH_AGAIN,
-    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, Party, Sent, Write},
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Keys, Kind, Lock, People, Sent, Write},
     values::fold,
 };
 use jiff::Timestamp;
@@ -30,7 +30,7 @@ const ANOTHER_PROFESSIONAL: &str = "Nesta clínica, remarcar não troca de profi
 /// A cancel, or with `to` a move.
 struct RowChange<'a> {
     access: &'a Access<'a>,
-    party: Party<'a>,
+    people: People<'a>,
     id: &'a str,
     /// The patient's appointments. When this one is not among them, only the ledger can make the change a duplicate.
     rows: Vec<Row>,
@@ -75,12 +75,12 @@ pub(crate) async fn reschedule(system: &dyn ChartSystem, request: MoveRequest) -
 /// Also returns the name that the appointment's procedure had.
 async fn change(
     system: &dyn ChartSystem,
-    ChangeRequest { owner, id }: &ChangeRequest,
+    ChangeRequest { requester, id }: &ChangeRequest,
     to: Option<&SlotChoice>,
 ) -> Result<(Written, Option<String>), ToolError> {
     let (scope, procedure) = (system.scope(), OnceLock::new());
     let keys = &scope.ledger_keys().await?;
-    let (access, guards) = &Access::to_change(system, owner, id, keys).await?;
+    let (access, guards) = &Access::to_change(system, requester, id, keys).await?;
     let plan = || async {
         let planned = RowChange::plan(access, keys, guards, id, to).await?;
         if let Some(change) = &planned {
@@ -108,11 +108,11 @@ impl<'a> RowChange<'a> {
         if let Some(row) = row {
             system.scope().call.note(Event::Changing(Box::new(row.appointment.clone())));
         }
-        let (party, start) = (person.party(keys), row.map(|row| row.start));
+        let (people, start) = (person.people(keys), row.map(|row| row.start));
         let (charts, known) = (person.chart_ids(), person.claims_on(row.as_slice()).await?);
         let made_it =
             |claim: &&Claim| claim.result().is_some() && row.is_some_and(|row| person.made(claim, row, &rows));
-        let booking = party.booking_of(id, &known).or(known.iter().find(made_it));
+        let booking = people.booking_of(id, &known).or(known.iter().find(made_it));
 
         let mut locks = guards.to_vec();
         // A move to another professional at the same time has one record for both ends.
@@ -132,11 +132,11 @@ impl<'a> RowChange<'a> {
         let intent = match &to {
             Some(slot) => {
                 locks.extend(records.to_take(&slot.address, &charts));
-                slot.asked_by(party.changes(Action::Move, id, locks, booking), system.capabilities())
+                slot.asked_by(people.changes(Action::Move, id, locks, booking), system.capabilities())
             }
-            None => Intent { start, ..party.changes(Action::Cancel, id, locks, booking) },
+            None => Intent { start, ..people.changes(Action::Cancel, id, locks, booking) },
         };
-        Ok(Some(Self { access, party, id, rows, read_at, to, intent }))
+        Ok(Some(Self { access, people, id, rows, read_at, to, intent }))
     }
 
     /// The time may have been taken by this very move, which another call made after `rows` were read.
@@ -156,8 +156,8 @@ impl Write for RowChange<'_> {
         &self.intent
     }
 
-    fn party(&self) -> &Party<'_> {
-        &self.party
+    fn people(&self) -> &People<'_> {
+        &self.people
     }
 
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {

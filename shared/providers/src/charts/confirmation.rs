@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Answer, Appointment, ToolError,
-    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Party, Sent, Write},
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, People, Sent, Write},
 };
 
 use super::{ChartSystem, Row, access::Access, person::Person, requests::ChangeRequest};
@@ -10,7 +10,7 @@ use super::{ChartSystem, Row, access::Access, person::Person, requests::ChangeRe
 /// Of an upcoming appointment that was just seen in the patient's own list, so that no cancelled one is revived.
 struct Confirmation<'a> {
     person: &'a Person<'a>,
-    party: Party<'a>,
+    people: People<'a>,
     row: Row,
     intent: Intent,
 }
@@ -18,13 +18,13 @@ struct Confirmation<'a> {
 pub(crate) async fn confirm(system: &dyn ChartSystem, request: ChangeRequest) -> Result<Answer, ToolError> {
     let (scope, id) = (system.scope(), &request.id);
     let keys = &scope.ledger_keys().await?;
-    let (access, guards) = &Access::to_change(system, &request.owner, id, keys).await?;
+    let (access, guards) = &Access::to_change(system, &request.requester, id, keys).await?;
     let plan = || async {
         let mut rows = access.rows_around(id, None).await?.into_iter().flatten();
         Ok(rows.find(|row| row.id == *id && row.is_upcoming(scope.call.now())).map(|row| {
-            let party = access.person.party(keys);
-            let intent = Intent { start: Some(row.start), ..party.changes(Action::Confirm, id, guards.clone(), None) };
-            Confirmation { person: &access.person, party, row, intent }
+            let people = access.person.people(keys);
+            let intent = Intent { start: Some(row.start), ..people.changes(Action::Confirm, id, guards.clone(), None) };
+            Confirmation { person: &access.person, people, row, intent }
         }))
     };
     Ok(scope.ledger.change(guards, plan, |claim| access.may_hear_of(claim), scope.call).await?.into())
@@ -35,8 +35,8 @@ impl Write for Confirmation<'_> {
         &self.intent
     }
 
-    fn party(&self) -> &Party<'_> {
-        &self.party
+    fn people(&self) -> &People<'_> {
+        &self.people
     }
 
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {

@@ -52,7 +52,7 @@ impl Person<'_> {
             let cancelled = || claim.result().cloned().unwrap_or_else(|| intent.cancelled());
             return if changed_one_stands { Evidence::Absent } else { Evidence::found(cancelled()) };
         }
-        let by_reference = rows.iter().find(|row| row.reference.as_ref() == Some(&claim.owner));
+        let by_reference = rows.iter().find(|row| row.reference.as_ref() == Some(&claim.reference));
         if let Some(id) = claim.result_id() {
             // When staff move an appointment, it may get another id.
             return rows.iter().find(|row| row.id == id).or(by_reference).map_or(Evidence::Absent, found);

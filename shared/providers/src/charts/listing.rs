@@ -2,9 +2,9 @@
 
 use agenda_domain::{
     Answer, Appointment, Code, OwnAppointments, ToolError,
-    ledger::{Action, Claim, Evidence, Party, Patient},
-    owner::Reach,
+    ledger::{Action, Claim, Evidence, Patient, People},
     registration::Facts,
+    requester::Reach,
     values::{Phone, greetings},
 };
 use futures_util::future::try_join_all;
@@ -20,10 +20,10 @@ const ONLY_THAT_PATIENT: &str = "Isso vale só para quem tem esse nascimento. Pa
 
 pub(crate) async fn list_own(
     system: &dyn ChartSystem,
-    ListRequest { owner }: ListRequest,
+    ListRequest { requester }: ListRequest,
 ) -> Result<Answer, ToolError> {
     let (mut own, is_booking) = (OwnAppointments::default(), |claim: &Claim| claim.intent.action != Action::Cancel);
-    let accesses = Access::all(system, &owner, is_booking).await?;
+    let accesses = Access::all(system, &requester, is_booking).await?;
     let lists = try_join_all(accesses.iter().map(|access| access.person.all_rows(None))).await?;
     let people = accesses.iter().map(|access| (Some(&access.person.phone), access.person.chart.name.as_ref()));
     let mut charts = Vec::new();
@@ -36,8 +36,8 @@ pub(crate) async fn list_own(
     }
     // The list is true without these, so a ledger that is down does not hold it back.
     let _ = add_unsettled(system, &charts, &mut own).await;
-    if own.upcoming.is_empty() && owner.second_fact.is_some() {
-        let may_have_relatives = match &owner.reach {
+    if own.upcoming.is_empty() && requester.second_fact.is_some() {
+        let may_have_relatives = match &requester.reach {
             Reach::SendersPhone(phone) => is_shared(system, phone).await,
             // Whether the phone has other charts is not for a stranger to learn.
             Reach::TwoFacts(_) | Reach::OwnBookings(_) => true,
@@ -72,9 +72,9 @@ async fn add_unsettled(
         return Ok(());
     }
     let keys = &scope.ledger.keys(scope.call).await?;
-    let claims = scope.ledger.recall(&Party::new(keys, Patient::default(), scope.sender).senders, scope.call).await?;
+    let claims = scope.ledger.recall(&People::new(keys, Patient::default(), scope.sender).senders, scope.call).await?;
     for claim in claims.iter().filter(|claim| claim.is_open() && claim.intent.booking_lock().is_some()) {
-        let chart = charts.iter().find(|(access, _)| access.person.party(keys).is_patient_of(&claim.intent));
+        let chart = charts.iter().find(|(access, _)| access.person.people(keys).is_patient_of(&claim.intent));
         match chart.map(|(access, rows)| access.person.weigh(claim, rows)) {
             Some(Evidence::Found(_)) => claim.note_outcome(true, scope.call),
             Some(Evidence::Absent) if claim.is_settled(now, scope.ledger.settle()) => {

@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Code, ToolError,
-    ledger::{Claim, Keys, Party, Patient},
+    ledger::{Claim, Keys, Patient, People},
     registration::Facts,
     values::Phone,
 };
@@ -40,12 +40,12 @@ impl<'a> Person<'a> {
         [self.chart.id.clone()].into_iter().chain(registered.filter(|id| *id != self.chart.id)).collect()
     }
 
-    pub(super) fn party<'k>(&self, keys: &'k Keys) -> Party<'k>
+    pub(super) fn people<'k>(&self, keys: &'k Keys) -> People<'k>
     where
         'a: 'k,
     {
         let patient = Patient { phone: Some(self.phone.clone()), charts: self.chart_ids(), ..Patient::default() };
-        Party::new(keys, patient, self.system.scope().sender)
+        People::new(keys, patient, self.system.scope().sender)
     }
 
     /// Their appointments that stand, or did until they began. They include those of the day of `also`.
@@ -117,10 +117,10 @@ impl<'a> Person<'a> {
             return Ok(Vec::new());
         }
         let (keys, charts) = (&scope.ledger.keys(scope.call).await?, self.chart_ids());
-        let (party, records) = (self.party(keys), RecordKeys { system: self.system, keys });
+        let (people, records) = (self.people(keys), RecordKeys { system: self.system, keys });
         // The sender's records still know an appointment that staff moved to another time.
         let times = rows.iter().flat_map(|row| charts.iter().map(|chart| records.time(chart, row.start)));
-        let claims = scope.ledger.recall(&Vec::from_iter(times.chain(party.senders.clone())), scope.call).await?;
-        Ok(claims.into_iter().filter(|claim| party.is_patient_of(&claim.intent)).collect())
+        let claims = scope.ledger.recall(&Vec::from_iter(times.chain(people.senders.clone())), scope.call).await?;
+        Ok(claims.into_iter().filter(|claim| people.is_patient_of(&claim.intent)).collect())
     }
 }

@@ -3,8 +3,8 @@
 use agenda_domain::{
     SlotQuery,
     catalog::{CatalogQuery, ProfessionalName},
-    owner::Owner,
     registration::Facts,
+    requester::Requester,
     values::{Cpf, Name, Phone},
 };
 use jiff::civil::Date;
@@ -71,11 +71,11 @@ pub(crate) struct RegistrationRequest {
 
 pub(crate) struct ListRequest {
     /// The second fact is never the CPF, with which a system may ignore the phone.
-    pub owner: Owner<Date>,
+    pub requester: Requester<Date>,
 }
 
 pub(crate) struct ChangeRequest {
-    pub owner: Owner<Date>,
+    pub requester: Requester<Date>,
     pub id: String,
 }
 

@@ -3,7 +3,7 @@
 use agenda_domain::{
     Appointment, ToolError,
     booking::out_of_sight,
-    ledger::{Claim, Evidence, Party},
+    ledger::{Claim, Evidence, People},
 };
 use futures_util::future::join_all;
 
@@ -52,11 +52,11 @@ pub(super) async fn find_in_rows(records: RecordKeys<'_>, claim: &Claim) -> Evid
 pub(super) async fn booked_by_others(
     records: RecordKeys<'_>,
     chart: &str,
-    party: &Party<'_>,
+    people: &People<'_>,
 ) -> Result<Vec<Appointment>, ToolError> {
     let (scope, record) = (records.system.scope(), records.patient(chart).map(|lock| lock.key));
     let mut claims = scope.ledger.recall(record.as_slice(), scope.call).await?;
-    claims.retain(|claim| !party.booked(&claim.intent) && claim.start() > Some(scope.call.now()));
+    claims.retain(|claim| !people.booked(&claim.intent) && claim.start() > Some(scope.call.now()));
     let standing = |(claim, evidence): (&Claim, Evidence)| match evidence {
         Evidence::Found(appointment) => Some(Ok(*appointment)),
         Evidence::Unreadable(_) => Some(claim.result().cloned().ok_or_else(out_of_sight)),

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 
 use crate::calendar::{
     Capabilities,
-    requests::{ChangeRequest, Choice, Owner, Times},
+    requests::{ChangeRequest, Choice, Requester, Times},
 };
 
 /// A later end is a slip in its date.
@@ -47,13 +47,13 @@ pub(super) fn times(arguments: &mut Arguments, can: Capabilities, end_descriptio
 
 pub(super) fn own_appointment(arguments: &mut Arguments, can: Capabilities) -> Option<ChangeRequest> {
     let id = arguments.declare("appointmentId", "O id do agendamento.").required().read(parse_id(can));
-    Some(ChangeRequest { owner: owner(arguments)?, id: id? })
+    Some(ChangeRequest { requester: requester(arguments)?, id: id? })
 }
 
 pub(super) fn parse_id(can: Capabilities) -> impl Fn(&str) -> Result<String, &'static str> {
     move |text| if can.has_numeric_ids { parse_integer(text).map(|id| id.to_string()) } else { parse_text(text) }
 }
 
-pub(super) fn owner(arguments: &mut Arguments) -> Option<Owner> {
-    Owner::read(arguments, ("patientName", "Nome completo, como foi agendado."), Name::parse)
+pub(super) fn requester(arguments: &mut Arguments) -> Option<Requester> {
+    Requester::read(arguments, ("patientName", "Nome completo, como foi agendado."), Name::parse)
 }

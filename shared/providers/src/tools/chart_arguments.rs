@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Arguments,
-    owner::Owner,
+    requester::Requester,
     values::{Phone, Problem, fold, parse_integer, parse_text},
 };
 use jiff::civil::Date;
@@ -35,14 +35,14 @@ pub(super) fn slot_choice(arguments: &mut Arguments, can: Capabilities, plan_des
     Some(SlotChoice { address: address?, procedure, plan: plan.and_then(Plan::id), names_a_plan: plan.is_some() })
 }
 
-pub(super) fn owner(arguments: &mut Arguments) -> Option<Owner<Date>> {
+pub(super) fn requester(arguments: &mut Arguments) -> Option<Requester<Date>> {
     let (zone, now) = (&arguments.settings.zone, arguments.now);
-    Owner::read(arguments, BIRTH_DATE, |text| zone.parse_birth_date(text, now))
+    Requester::read(arguments, BIRTH_DATE, |text| zone.parse_birth_date(text, now))
 }
 
 pub(super) fn own_appointment(arguments: &mut Arguments, _: Capabilities) -> Option<ChangeRequest> {
     let id = arguments.declare("appointmentId", "O id do agendamento.").required().read(parse_integer);
-    Some(ChangeRequest { owner: owner(arguments)?, id: id?.to_string() })
+    Some(ChangeRequest { requester: requester(arguments)?, id: id?.to_string() })
 }
 
 pub(super) fn plan_id(arguments: &mut Arguments, description: &str) -> Option<Plan> {

@@ -19,11 +19,11 @@ fn define(kind: Kind, settings: &Settings) -> Option<ToolDefinition> {
 }
 
 fn on_a_calendar(arguments: &mut Arguments, _: calendar::Capabilities) -> Option<calendar::requests::ListRequest> {
-    Some(calendar::requests::ListRequest { owner: calendar_arguments::owner(arguments)? })
+    Some(calendar::requests::ListRequest { requester: calendar_arguments::requester(arguments)? })
 }
 
 fn on_charts(arguments: &mut Arguments, _: charts::Capabilities) -> Option<charts::requests::ListRequest> {
-    Some(charts::requests::ListRequest { owner: chart_arguments::owner(arguments)? })
+    Some(charts::requests::ListRequest { requester: chart_arguments::requester(arguments)? })
 }
 
 async fn run(system: System<'_>, given: Value) -> Result<Answer, ToolError> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use agenda_domain::{Context, Secret, ToolRequest, ledger::Ledger};
-use agenda_providers::{Connection, Fault, Offer, Reply, Tools, Transport};
+use agenda_providers::{Connection, Fault, Reply, Setup, Tools, Transport};
 use agenda_simulators::{Clinic, time_zone};
 use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
@@ -65,13 +65,13 @@ impl<C: Clinic> Rig<C> {
         let mut variables = C::settings("http://127.0.0.1");
         let more = [("CLINIC_ID", "demorada")].iter().chain(settings);
         variables.extend(more.map(|&(name, value)| (name.to_owned(), value.to_owned())));
-        let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
+        let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
         let (delay, skipped) = (Duration::from_millis(delay_ms), SignedDuration::ZERO);
         let world = Mutex::new(World { clinic, delay, refuser: |_| None, requests: Vec::new(), skipped });
         let wire = Arc::new(Wire { world, began: Instant::now() });
-        let token = Secret::new("token", SecretString::from(variables[offer.vendor.token_variable].clone()));
-        let ledger = Ledger::in_memory(offer.settings.settle);
-        Self { tools: Tools::new(offer, wire.clone(), token, ledger), wire }
+        let token = Secret::new("token", SecretString::from(variables[setup.vendor.token_variable].clone()));
+        let ledger = Ledger::in_memory(setup.settings.settle);
+        Self { tools: Tools::new(setup, wire.clone(), token, ledger), wire }
     }
 
     pub(crate) fn world(&self) -> MutexGuard<'_, World<C>> {

@@ -28,10 +28,10 @@ pub(crate) fn any_name_of(person: Who, rng: &mut Rng) -> &'static str {
 
 /// A new wish, often about an appointment that is already there.
 pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
-    let (spots, setup) = (world.clinic.spots(), &world.setup);
-    let can_be_served = |person: Who| match setup.provider {
+    let (spots, configuration) = (world.clinic.spots(), &world.configuration);
+    let can_be_served = |person: Who| match configuration.provider {
         Provider::Zpro | Provider::Google => true,
-        Provider::Klingo | Provider::Feegow if !setup.registers => person.is_known,
+        Provider::Klingo | Provider::Feegow if !configuration.registers => person.is_known,
         Provider::Klingo | Provider::Feegow | Provider::Clinicall => person.phone.national().is_some(),
     };
     let patient = Some(world.anyone(rng)).filter(|person| can_be_served(person)).unwrap_or_else(|| world.anyone(rng));
@@ -41,16 +41,16 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
         let about_it = Ask { patient: entry.holder.person, id: entry.row.id, ..ask };
         let same_spot = spots.iter().copied().find(|spot| entry.is_at(*spot)).unwrap_or(ask.spot);
         ask = match rng.u8(..12) {
-            0..=2 | 11 if setup.has_self_service => Ask { tool: Tool::Remarcar, ..about_it },
-            3 | 4 if setup.has_self_service => Ask { tool: Tool::Cancelar, ..about_it },
-            5 | 6 if setup.reminders => Ask { tool: Tool::Confirmar, ..about_it },
-            7 | 8 if setup.has_self_service => Ask { tool: Tool::ConsultarAgendamentos, ..about_it },
+            0..=2 | 11 if configuration.has_self_service => Ask { tool: Tool::Remarcar, ..about_it },
+            3 | 4 if configuration.has_self_service => Ask { tool: Tool::Cancelar, ..about_it },
+            5 | 6 if configuration.reminders => Ask { tool: Tool::Confirmar, ..about_it },
+            7 | 8 if configuration.has_self_service => Ask { tool: Tool::ConsultarAgendamentos, ..about_it },
             0 | 3 | 5 | 9 | 10 => Ask { spot: same_spot, ..about_it },
             _ => about_it,
         };
         chat = entry.booking.filter(|_| rng.bool()).map_or(ask.patient.sender(), |booking| booking.sender);
     }
-    if setup.registers && ask.tool == Tool::Agendar && one_in(rng, if ask.patient.is_known { 12 } else { 3 }) {
+    if configuration.registers && ask.tool == Tool::Agendar && one_in(rng, if ask.patient.is_known { 12 } else { 3 }) {
         ask.tool = Tool::Cadastrar;
     }
     chat = match rng.u8(..10) {
@@ -59,14 +59,14 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
         _ => chat,
     };
     let sender = match rng.u8(..10) {
-        _ if !setup.names_senders => Sender::default(),
-        0 if ask.tool == Tool::Agendar || setup.takes_two_facts => Sender::default(),
+        _ if !configuration.names_senders => Sender::default(),
+        0 if ask.tool == Tool::Agendar || configuration.takes_two_facts => Sender::default(),
         1 | 2 => Sender { phone: None, ..chat },
         3..=5 => Sender { id: None, ..chat },
         _ => chat,
     };
     let plan = [None, None, Some(ACTIVE_PLAN), Some(SELF_PAY_PLAN)][rng.usize(..4)];
-    let plan = plan.filter(|_| setup.provider == Provider::Klingo);
+    let plan = plan.filter(|_| configuration.provider == Provider::Klingo);
     reword(Ask { sender, plan, additional: one_in(rng, 4), ..ask }, rng)
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn improvise(world: &World, rng: &mut Rng) -> Ask {
 pub(crate) fn hoard(world: &World, rng: &mut Rng) -> Vec<Ask> {
     let (patient, changes_session) = (world.anyone(rng), rng.bool());
     Vec::from_iter(world.clinic.spare_spots().into_iter().zip(SESSIONS).map(|(spot, session)| {
-        let sender = match world.setup.names_senders {
+        let sender = match world.configuration.names_senders {
             true if changes_session => Sender { phone: None, id: Some(session) },
             true => patient.sender(),
             false => Sender::default(),
@@ -128,7 +128,7 @@ pub(crate) fn react(wish: Ask, last: Ask, result: Option<&Value>, world: &World,
     match result["error"]["code"].as_str() {
         _ if result["error"]["outcome"] == "unknown" => Some(again),
         None if last.tool == Tool::Cadastrar => Some(reword(Ask { tool: Tool::Agendar, ..wish }, rng)),
-        Some("PATIENT_NOT_FOUND") if world.setup.registers && last.tool == Tool::Agendar => {
+        Some("PATIENT_NOT_FOUND") if world.configuration.registers && last.tool == Tool::Agendar => {
             Some(reword(Ask { tool: Tool::Cadastrar, ..last }, rng))
         }
         Some("ALREADY_BOOKED") if rng.bool() => Some(Ask { additional: true, ..again }),

@@ -52,7 +52,7 @@ impl Stage {
 
     async fn must(&self, ask: Ask, excuse: impl Fn(&Value) -> Option<Limit>) -> bool {
         // For a rate limit to refill, and a booking that a lagging search did not show to settle.
-        let settle = Duration::from_secs(self.world().setup.settle_seconds + 1);
+        let settle = Duration::from_secs(self.world().configuration.settle_seconds + 1);
         sleep(settle).await;
         let result = self.call(ask).await.expect("nothing crashes in the calm");
         let mut world = self.world();
@@ -66,17 +66,17 @@ impl Stage {
     /// Only an operator can settle a registration whose reply was lost.
     async fn resolve_registrations(&self) {
         let (store, now) = (&*self.chaos.store, self.world().now());
-        let settle = SignedDuration::from_secs(self.world().setup.settle_seconds as i64);
+        let settle = SignedDuration::from_secs(self.world().configuration.settle_seconds as i64);
         for claim in pending(store, now).await.unwrap().claims {
             let id = {
                 let world = self.world();
-                let call = &world.calls[world.claims[&claim.owner]];
+                let call = &world.calls[world.claims[&claim.reference]];
                 world.clinic.registration_of(call.ask.patient).filter(|_| call.wrote)
             };
             if claim.intent.action == Action::Register {
                 let found = id
                     .map_or(Resolution::NeverLanded, |id| Resolution::Stands { appointment_id: Some(id.to_string()) });
-                resolve(store, &claim.owner, found, settle, now).await.unwrap();
+                resolve(store, &claim.reference, found, settle, now).await.unwrap();
                 self.world().report.count("operator resolves");
             }
         }
@@ -84,13 +84,13 @@ impl Stage {
 
     /// Each patient can list what stands on their phone, and confirm or cancel it.
     async fn serve_what_stands(&self, rng: &mut Rng) {
-        let (setup, standing) = {
+        let (configuration, standing) = {
             let world = self.world();
-            (world.setup, Vec::from_iter(world.standing().copied()))
+            (world.configuration, Vec::from_iter(world.standing().copied()))
         };
         for entry in standing.iter().filter(|entry| entry.holder.phone == Some(entry.holder.person.phone)) {
             let tool = [Tool::ConsultarAgendamentos, Tool::Confirmar, Tool::Cancelar][rng.usize(..3)];
-            if setup.has_self_service && (tool != Tool::Confirmar || setup.reminders) {
+            if configuration.has_self_service && (tool != Tool::Confirmar || configuration.reminders) {
                 let ask = Ask {
                     id: entry.row.id,
                     gives_name: false,
@@ -104,13 +104,13 @@ impl Stage {
 
     /// A patient with no chart on their own phone is registered, where that is offered.
     async fn can_be_identified(&self, patient: Who) -> bool {
-        let (setup, charts, spot) = {
+        let (configuration, charts, spot) = {
             let world = self.world();
-            (world.setup, world.clinic.charts(), world.clinic.spots()[0])
+            (world.configuration, world.clinic.charts(), world.clinic.spots()[0])
         };
-        let can_register = setup.registers && patient.phone.national().is_some();
+        let can_register = configuration.registers && patient.phone.national().is_some();
         match charts.iter().find(|chart| chart.person == patient) {
-            _ if setup.provider.is_a_calendar() => true,
+            _ if configuration.provider.is_a_calendar() => true,
             Some(chart) => chart.phone == Some(patient.phone),
             None => {
                 let ask = Ask::plain(Tool::Cadastrar, patient, spot);
@@ -146,7 +146,7 @@ impl Stage {
                 .iter()
                 .filter(|entry| !is_that_one(entry) || world.is_lost_to_the_ledger(entry).is_some());
             for entry in Vec::from_iter(others.copied()) {
-                if entry.stands() || world.setup.provider == Provider::Clinicall {
+                if entry.stands() || world.configuration.provider == Provider::Clinicall {
                     world.staff(Act::Remove(entry.row.id));
                 }
             }
@@ -156,7 +156,7 @@ impl Stage {
                 .iter()
                 .filter(|call| call.ask.tool == Tool::Agendar && call.ask.sender.is(ask.sender) && call.made_a_claim);
             let others = for_others.count();
-            world.setup.provider == Provider::Klingo && others >= world.setup.rules.cap
+            world.configuration.provider == Provider::Klingo && others >= world.configuration.rules.cap
         };
         self.must(ask, |code| {
             (code == "LIMIT_REACHED" && cannot_follow_its_count).then_some(Limit::CancelledElsewhereStillCounts)

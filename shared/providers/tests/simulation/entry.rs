@@ -6,7 +6,7 @@ use crate::tool::Tool;
 
 use crate::{
     ask::Ask,
-    clinic::{Holder, Row, Setup, Spot},
+    clinic::{Configuration, Holder, Row, Spot},
     people::{Mention, Sender, are_equal},
 };
 
@@ -94,7 +94,7 @@ impl Entry {
     }
 
     /// Whether this call may learn of it, or change it.
-    pub(crate) fn is_open_to(&self, ask: &Ask, setup: &Setup) -> bool {
+    pub(crate) fn is_open_to(&self, ask: &Ask, configuration: &Configuration) -> bool {
         if ask.tool == Tool::Agendar {
             return self.is_the_senders(ask) || !ask.sender.is_known() && self.is_named_by(ask);
         }
@@ -105,7 +105,7 @@ impl Entry {
         let has_two_facts = knows_second_fact && ask.typed_phone.is_some() && ask.typed_phone == self.holder.phone;
         ask.sender.is_on(self.holder.phone)
             || self.patients_booking().is_some_and(|booking| booking.sender.has_the_id_of(ask.sender))
-            || setup.takes_two_facts && ask.sender.phone.is_none() && has_two_facts
+            || configuration.takes_two_facts && ask.sender.phone.is_none() && has_two_facts
     }
 }
 

@@ -20,9 +20,9 @@ use tokio::task::JoinSet;
 use crate::support::{Direct, minute, on_virtual_clock, secret, settings};
 
 fn tools<C: Clinic>(clinic: C, more: &[(&str, &str)]) -> (Arc<Tools>, Arc<Direct<C>>) {
-    let (offer, token) = settings(C::settings("http://127.0.0.1"), more);
-    let (transport, ledger) = (Arc::new(Direct(Mutex::new(clinic))), Ledger::in_memory(offer.settings.settle));
-    (Arc::new(Tools::new(offer, transport.clone(), secret(&token), ledger)), transport)
+    let (setup, token) = settings(C::settings("http://127.0.0.1"), more);
+    let (transport, ledger) = (Arc::new(Direct(Mutex::new(clinic))), Ledger::in_memory(setup.settings.settle));
+    (Arc::new(Tools::new(setup, transport.clone(), secret(&token), ledger)), transport)
 }
 
 async fn call(tools: Arc<Tools>, tool: &str, arguments: Value, now: Timestamp) -> Value {

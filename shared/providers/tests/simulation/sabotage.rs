@@ -186,7 +186,7 @@ impl World {
             Sabotage::PlanIsForgotten => claims.iter_mut().for_each(|claim| claim.intent.plan_id = None),
             Sabotage::RestartForgetsTheLedger => claims.retain(|claim| {
                 self.claims
-                    .get(&claim.owner)
+                    .get(&claim.reference)
                     .is_none_or(|maker| *maker >= self.calls_before_restart || self.calls[*maker].until.is_none())
             }),
             _ => {}

@@ -23,17 +23,17 @@ const UNTIL_LATER: Duration = Duration::from_secs(4 * 3_600);
 pub(crate) fn run(seed: u64, sabotage: Sabotage, report: Report) -> Report {
     on_virtual_clock(async {
         let mut world = World::new(seed, sabotage, report);
-        let (mut rng, setup, fault_rate) = (world.rng.fork(), world.setup, world.fault_rate);
-        world.trace(format_args!("{setup:?}, with a fault rate of {fault_rate}"));
-        let settings = match (setup.is_bare, setup.has_profile) {
+        let (mut rng, configuration, fault_rate) = (world.rng.fork(), world.configuration, world.fault_rate);
+        world.trace(format_args!("{configuration:?}, with a fault rate of {fault_rate}"));
+        let settings = match (configuration.is_bare, configuration.has_profile) {
             (true, _) => "only the required settings",
             (false, true) => "a profile",
             (false, false) => "no profile",
         };
-        world.report.count(&format!("{:?} with {settings}", setup.provider));
+        world.report.count(&format!("{:?} with {settings}", configuration.provider));
         let (stage, has_staff) = (Arc::new(Stage::new(world)), rng.u8(..4) > 0);
         stage.bustle(rng.u8(2..=4), has_staff, &mut rng).await;
-        if rng.u8(..if setup.names_senders { 8 } else { 2 }) == 0 {
+        if rng.u8(..if configuration.names_senders { 8 } else { 2 }) == 0 {
             sleep(UNTIL_LATER).await;
             stage.bustle(1, has_staff, &mut rng).await;
         }

@@ -22,7 +22,7 @@ impl World {
         };
         let newest = standing.iter().max_by_key(|entry| entry.written_by);
         let act = match (if rng.bool() { newest } else { rng.choice(&standing) }, rng.u8(..14)) {
-            (_, 0 | 1) if self.setup.registers => Act::Complete(person),
+            (_, 0 | 1) if self.configuration.registers => Act::Complete(person),
             (None, _) | (_, 0..=2) => Act::Book(typed(person, rng), spot),
             (Some(&Entry { row, holder: from, .. }), choice) => {
                 let (id, rewrite) = (row.id, |to| Act::Rewrite { id: row.id, from, to });
@@ -62,7 +62,8 @@ impl World {
             }
         };
         self.standing().filter(|other| other.row.id != id).any(|other| {
-            self.setup.excludes(spot, other.row.spot) || other.holder.person == person && spot.overlaps(other.row.spot)
+            self.configuration.excludes(spot, other.row.spot)
+                || other.holder.person == person && spot.overlaps(other.row.spot)
         })
     }
 
@@ -71,7 +72,7 @@ impl World {
         self.trace(format_args!("staff: {act:?}"));
         self.clinic.act(act, sabotage.pen(self.rng.u8(..)), &mut self.rng);
         let rewritten = match act {
-            Act::Rewrite { id, .. } if self.setup.provider.is_a_calendar() => Some(id),
+            Act::Rewrite { id, .. } if self.configuration.provider.is_a_calendar() => Some(id),
             _ => None,
         };
         self.record(rewritten, |world, old, new| match act {

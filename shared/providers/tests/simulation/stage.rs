@@ -33,15 +33,15 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(world: World) -> Self {
-        let variables = world.sabotage.tamper_with_variables(world.setup.variables());
+        let variables = world.sabotage.tamper_with_variables(world.configuration.variables());
         let variables = Vec::from_iter(variables.iter().map(|(name, value)| (*name, value.as_str())));
-        let (offer, token) = only_these_settings(world.clinic.variables(), &variables);
-        let profile = world.sabotage.tamper_with_profile(world.setup.profile(&*world.clinic));
+        let (setup, token) = only_these_settings(world.clinic.variables(), &variables);
+        let profile = world.sabotage.tamper_with_profile(world.configuration.profile(&*world.clinic));
         let chaos = Arc::new(Chaos { world: Arc::new(Mutex::new(world)), store: Arc::default() });
-        let processes = [offer.clone(), offer].map(|offer| {
-            let ledger = Ledger::new(chaos.clone(), secret("ledger-key"), offer.settings.settle);
-            let token = Secret::parsed_by(offer.vendor.parse_token, "token", SecretString::from(&*token));
-            Tools::new(offer, chaos.clone(), token, ledger).with_profile(profile.clone().map(SecretString::from))
+        let processes = [setup.clone(), setup].map(|setup| {
+            let ledger = Ledger::new(chaos.clone(), secret("ledger-key"), setup.settings.settle);
+            let token = Secret::parsed_by(setup.vendor.parse_token, "token", SecretString::from(&*token));
+            Tools::new(setup, chaos.clone(), token, ledger).with_profile(profile.clone().map(SecretString::from))
         });
         Self { chaos, processes }
     }

@@ -27,9 +27,9 @@ fn second(time: &str) -> String {
 
 /// The keys and variants stored after Marina books 08:00 and, if `moved` names that appointment, moves it to 08:30.
 fn stored<C: Clinic + Default>(more: &[(&str, &str)], moved: Option<&str>) -> BTreeSet<Key> {
-    let ((offer, token), store) = (settings(C::settings("http://127.0.0.1"), more), Arc::new(MemoryStore::default()));
-    let ledger = Ledger::new(store.clone(), secret("chave"), offer.settings.settle);
-    let tools = Tools::new(offer, Arc::new(Direct(Mutex::new(C::default()))), secret(&token), ledger);
+    let ((setup, token), store) = (settings(C::settings("http://127.0.0.1"), more), Arc::new(MemoryStore::default()));
+    let ledger = Ledger::new(store.clone(), secret("chave"), setup.settings.settle);
+    let tools = Tools::new(setup, Arc::new(Direct(Mutex::new(C::default()))), secret(&token), ledger);
     on_virtual_clock(async {
         for (tool, time) in [Some(("agendar", "08:00")), moved.map(|_| ("remarcar", "08:30"))].into_iter().flatten() {
             let arguments = json!({

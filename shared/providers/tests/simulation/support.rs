@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Mutex, time::Duration};
 
 use agenda_domain::Secret;
-use agenda_providers::{Connection, Fault, Offer, Reply, Transport};
+use agenda_providers::{Connection, Fault, Reply, Setup, Transport};
 use agenda_simulators::Clinic;
 use async_trait::async_trait;
 use jiff::{
@@ -38,16 +38,16 @@ pub(crate) fn secret(text: &str) -> Secret {
 }
 
 /// The settings, with self-service on, and the token that reach a simulator.
-pub(crate) fn settings(variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Offer, String) {
+pub(crate) fn settings(variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Setup, String) {
     only_these_settings(variables, &[&[("SELF_SERVICE", "on")], more].concat())
 }
 
-pub(crate) fn only_these_settings(mut variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Offer, String) {
+pub(crate) fn only_these_settings(mut variables: BTreeMap<String, String>, more: &[(&str, &str)]) -> (Setup, String) {
     let more = [("CLINIC_ID", "simulada")].iter().chain(more);
     variables.extend(more.map(|(name, value)| (name.to_string(), value.to_string())));
-    let offer = Offer::read(&|name| variables.get(name).cloned()).unwrap();
-    let token = variables[offer.vendor.token_variable].clone();
-    (offer, token)
+    let setup = Setup::read(&|name| variables.get(name).cloned()).unwrap();
+    let token = variables[setup.vendor.token_variable].clone();
+    (setup, token)
 }
 
 pub(crate) struct Direct<C>(pub Mutex<C>);

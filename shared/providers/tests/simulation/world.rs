@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use crate::{
     ask::Ask,
-    clinic::{self, Clinic, Holder, Provider, Setup},
+    clinic::{self, Clinic, Configuration, Holder, Provider},
     entry::Entry,
     people::{PEOPLE, Who},
     report::Report,
@@ -19,7 +19,7 @@ use crate::{
 
 pub(crate) struct World {
     pub rng: Rng,
-    pub setup: Setup,
+    pub configuration: Configuration,
     pub clinic: Box<dyn Clinic>,
     pub cast: [Who; 3],
     /// The chance of a fault at each step.
@@ -84,14 +84,14 @@ impl World {
     pub(crate) fn new(seed: u64, sabotage: Sabotage, report: Report) -> Self {
         let mut rng = Rng::with_seed(seed);
         let provider = sabotage.provider().unwrap_or(Provider::of_seed(seed));
-        let setup = if sabotage.is_an_old_default() {
-            Setup::bare(provider, &mut rng)
+        let configuration = if sabotage.is_an_old_default() {
+            Configuration::bare(provider, &mut rng)
         } else {
-            Setup::draw(provider, &mut rng)
+            Configuration::draw(provider, &mut rng)
         };
         let first = rng.usize(..PEOPLE.len());
         Self {
-            clinic: clinic::draw(&setup, &mut rng),
+            clinic: clinic::draw(&configuration, &mut rng),
             cast: [0, 1, 2].map(|next| &PEOPLE[(first + next) % PEOPLE.len()]),
             fault_rate: [0.0, 0.03, 0.1, 0.1, 0.25, 0.25][rng.usize(..6)],
             ledger_is_down_until: Instant::now(),
@@ -101,7 +101,7 @@ impl World {
             claims: BTreeMap::new(),
             began: Instant::now(),
             rng,
-            setup,
+            configuration,
             sabotage,
             report,
         }

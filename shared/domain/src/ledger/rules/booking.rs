@@ -5,15 +5,15 @@ use crate::ledger::{
     claim::Claim,
     intent::{Action, Intent},
     lock::{Kind, Lock},
-    party::Party,
+    people::People,
 };
 
-pub(super) fn relation(intent: &Intent, lock: &Lock, party: &Party, earlier: &Claim) -> Option<Relation> {
+pub(super) fn relation(intent: &Intent, lock: &Lock, people: &People, earlier: &Claim) -> Option<Relation> {
     let theirs = earlier.intent.lock_on(&lock.key)?;
     let is_same_variant = lock.admits(theirs.variant.as_ref());
     let is_being_changed = intent.appointment_id.as_deref().is_some_and(|id| earlier.is_about(id));
     let is_same_patient = match earlier.intent.patient {
-        Some(_) => party.is_patient_of(&earlier.intent),
+        Some(_) => people.is_patient_of(&earlier.intent),
         None => is_same_variant,
     };
     if !is_same_patient && !is_being_changed {

@@ -55,7 +55,7 @@ impl Feegow<'_> {
             ];
             self.centavos(procedure, &whose).await?
         };
-        let reference = format!("{REFERENCE_LABEL} {}", claim.owner);
+        let reference = format!("{REFERENCE_LABEL} {}", claim.reference);
         let body = json!({
             "paciente_id": as_number(&chart.id),
             "profissional_id": id.professional,

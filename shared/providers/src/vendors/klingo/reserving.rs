@@ -80,7 +80,7 @@ impl Session<'_> {
         if let Some(notes) = notes {
             body["obs"] = format!("{MARKER}\n{notes}").into();
         }
-        body["id_externo"] = claim.owner.as_str().into();
+        body["id_externo"] = claim.reference.as_str().into();
         body["remarcacao"] = replaces.map(as_number).into();
         match self.post(CONFIRM, &["agenda", "horario"], body).await {
             Ok(reply) => Ok(self.sent(&reply, "confirmed")),

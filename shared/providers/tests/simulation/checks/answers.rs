@@ -100,7 +100,7 @@ impl World {
         let code = error["code"].as_str().unwrap();
         if ["PATIENT_MISMATCH", "PATIENT_AMBIGUOUS"].contains(&code)
             && ask.sender.is_known()
-            && !self.setup.provider.is_a_calendar()
+            && !self.configuration.provider.is_a_calendar()
         {
             let is_own =
                 ask.sender.is_on(ask.phone()) || ask.sender.is_on(Some(ask.patient.phone)) && ask.cpf.is_some();
@@ -126,14 +126,14 @@ impl World {
         self.report.count("appointment shown");
         let mut versions = Vec::from_iter(self.during(ask).iter().flatten().filter(|entry| bears_out(entry)).copied());
         let is_patients = |entry: &Entry| ask.tool != Tool::Agendar || entry.holder.person == ask.patient;
-        if versions.iter().any(|entry| is_patients(entry) && entry.is_open_to(ask, &self.setup)) {
+        if versions.iter().any(|entry| is_patients(entry) && entry.is_open_to(ask, &self.configuration)) {
             return;
         }
         let was_ever_true = self.history.iter().flatten().rfind(|entry| bears_out(entry)).copied();
         let stale = was_ever_true.and_then(|entry| self.is_stale_within_limits(ask, &entry));
         let Some(entry) = versions.pop() else { return self.breach(WhatIsToldIsTrue, ask, was_ever_true, stale) };
         let stale = stale.or_else(|| self.is_reassigned_unseen(ask, &entry));
-        if !entry.is_open_to(ask, &self.setup) {
+        if !entry.is_open_to(ask, &self.configuration) {
             self.breach(NobodyLearnsOfAnothersAppointment, ask, entry, self.seems_the_senders(ask, &entry).or(stale));
         }
         if !is_patients(&entry) {
@@ -146,7 +146,7 @@ impl World {
         self.report.count("appointment shown");
         let versions = Vec::from_iter(self.history.iter().flatten().filter(|entry| entry.row.id == ask.id).copied());
         let Some(last) = versions.last() else { return self.breach(WhatIsToldIsTrue, ask, "no such id", None) };
-        let own = Vec::from_iter(versions.iter().filter(|entry| entry.is_open_to(ask, &self.setup)));
+        let own = Vec::from_iter(versions.iter().filter(|entry| entry.is_open_to(ask, &self.configuration)));
         if own.is_empty() {
             let excuse = versions.iter().find_map(|entry| self.seems_the_senders(ask, entry));
             self.breach(NobodyLearnsOfAnothersAppointment, ask, last, excuse);
@@ -173,7 +173,8 @@ impl World {
                         || ask.phone() == ask.sender.phone && ask.sender.is_on(entry.holder.phone))
             }
         };
-        let is_due = |entry: &Entry| entry.stands() && entry.is_open_to(ask, &self.setup) && fits_the_facts(entry);
+        let is_due =
+            |entry: &Entry| entry.stands() && entry.is_open_to(ask, &self.configuration) && fits_the_facts(entry);
         let was_due_throughout = |entry: &&Entry| {
             self.during(ask).iter().all(|agenda| agenda.iter().any(|then| then.row == entry.row && is_due(then)))
         };
@@ -232,7 +233,7 @@ impl World {
             let entries =
                 Vec::from_iter(self.history.iter().flatten().filter(|entry| entry.row.spot.start == ask.spot.start));
             let is_own_write = self.calls.iter().any(|call| call.lost_its_reply && self.may_hear_of(ask, &call.ask));
-            if !is_own_write && !entries.iter().any(|entry| entry.is_open_to(ask, &self.setup)) {
+            if !is_own_write && !entries.iter().any(|entry| entry.is_open_to(ask, &self.configuration)) {
                 let excuse = entries.iter().find_map(|entry| self.seems_the_senders(ask, entry));
                 self.breach(NobodyLearnsOfAnothersAppointment, ask, message, excuse);
             }
@@ -251,13 +252,14 @@ impl World {
         let is_on_typed_phone = ask.typed_phone == earlier.phone()
             || charts.iter().any(|chart| chart.person == earlier.patient && chart.phone == ask.typed_phone)
             || self.history.iter().flatten().filter(is_about).any(|entry| entry.holder.phone == ask.typed_phone);
-        let has_two_facts = self.setup.takes_two_facts && ask.sender.phone.is_none() && ask.typed_phone.is_some();
+        let has_two_facts =
+            self.configuration.takes_two_facts && ask.sender.phone.is_none() && ask.typed_phone.is_some();
         // That booking may have made the very appointment which this call changes.
         let is_at_its_own_time = self.during(ask).iter().flatten().any(|entry| {
             matches!(earlier.tool, Tool::Agendar | Tool::Remarcar)
                 && entry.row.id == ask.id
                 && entry.row.spot.start == earlier.spot.start
-                && entry.is_open_to(ask, &self.setup)
+                && entry.is_open_to(ask, &self.configuration)
         });
         match (ask.tool, earlier.tool) {
             _ if ask.is_from_the_sender_of(earlier) || ask.number == earlier.number => true,
@@ -265,7 +267,7 @@ impl World {
             (Tool::Agendar, _) if !ask.sender.is_known() && is_on_typed_phone => true,
             (_, Tool::Agendar) if is_on_senders_phone => true,
             _ if ask.tool != Tool::Agendar && (has_two_facts && is_on_typed_phone || is_at_its_own_time) => true,
-            _ => self.history.iter().flatten().filter(is_about).any(|entry| entry.is_open_to(ask, &self.setup)),
+            _ => self.history.iter().flatten().filter(is_about).any(|entry| entry.is_open_to(ask, &self.configuration)),
         }
     }
 }

@@ -17,7 +17,7 @@ impl World {
     pub(crate) fn check_claims<'a>(&mut self, claims: impl Iterator<Item = &'a Claim>) {
         for claim in claims {
             let now = Moment { calls: self.calls.len(), version: self.version() };
-            let call = &mut self.calls[self.claims[&claim.owner]];
+            let call = &mut self.calls[self.claims[&claim.reference]];
             call.recorded = call.recorded.or(claim.result().map(|_| now));
             if claim.is_open() && std::mem::take(&mut call.must_leave_no_claim) {
                 let ask = call.ask;
@@ -40,7 +40,8 @@ pub(crate) async fn check_what_is_kept(store: &MemoryStore, now: Timestamp) -> i
     let after_a_week = kept(minute(0) + DAY * 8).await;
     // Staff may postpone an appointment, so its confirmation and the copies in its sender's records last longer.
     let is_followed = |claim: &Claim| {
-        let copies = after_a_week.iter().flat_map(|record| &record.claims).filter(|copy| copy.owner == claim.owner);
+        let copies =
+            after_a_week.iter().flat_map(|record| &record.claims).filter(|copy| copy.reference == claim.reference);
         claim.intent.action == Action::Confirm
             || copies.count() <= claim.intent.locks.iter().filter(|lock| lock.kind == Kind::Sender).count()
     };

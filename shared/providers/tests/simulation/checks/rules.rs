@@ -4,7 +4,7 @@ use crate::{ask::Ask, entry::Entry, limits::Limit, report::Promise::*, world::Wo
 
 impl World {
     pub(super) fn check_rules(&mut self, ask: &Ask, new: &Entry) {
-        let rules = self.setup.rules;
+        let rules = self.configuration.rules;
         if !rules.other_phones && ask.sender.phone.is_some() {
             self.require(ask.sender.is_on(new.holder.phone), OnlyTheSendersPhoneIsBooked, ask, new);
         }
@@ -24,7 +24,7 @@ impl World {
     }
 
     fn check_cap(&mut self, ask: &Ask, others: &[Entry], counts: impl Fn(Ask) -> bool) {
-        let (cap, call) = (self.setup.rules.cap, &self.calls[ask.number]);
+        let (cap, call) = (self.configuration.rules.cap, &self.calls[ask.number]);
         let counted = Vec::from_iter(others.iter().filter(|other| other.patients_booking().is_some_and(&counts)));
         // While this write was on its way, a call with only one of its headers was counted under that one alone.
         let came_meanwhile = |other: &Entry| {

@@ -46,10 +46,10 @@ impl World {
             }
             return;
         }
-        if self.setup.provider == Provider::Google {
+        if self.configuration.provider == Provider::Google {
             self.require(old.staff_version <= self.calls[ask.number].read_version, StaffsEditIsKept, ask, old);
         }
-        if !old.is_open_to(ask, &self.setup) {
+        if !old.is_open_to(ask, &self.configuration) {
             let excuse = self.overwrote_staff(ask, old).or_else(|| self.seems_the_senders(ask, old));
             self.breach(NobodyChangesAnothersAppointment, ask, old, excuse);
         }
@@ -69,7 +69,7 @@ impl World {
             if other.holder.person == new.holder.person && new.row.spot.overlaps(other.row.spot) {
                 let excuse = self.is_doubled_within_limits(ask, new, &other);
                 self.breach(NobodyHasTwoAppointmentsAtOneTime, ask, other, excuse);
-            } else if self.setup.excludes(new.row.spot, other.row.spot) {
+            } else if self.configuration.excludes(new.row.spot, other.row.spot) {
                 self.breach(NoChairHasTwoPatients, ask, other, self.shares_a_chair_within_limits(ask, &other));
             }
         }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Clinic, Holder, Row, Setup, Spot, URL,
+    Act, Clinic, Configuration, Holder, Row, Spot, URL,
     practice::{self, HOURS, IN_CHAIRS, ON_THE_GRID, PROFESSIONALS},
 };
 use crate::{
@@ -38,13 +38,13 @@ pub(super) struct GoogleClinic {
     ids: Vec<String>,
 }
 
-pub(super) fn draw(setup: &Setup, rng: &mut Rng) -> GoogleClinic {
+pub(super) fn draw(configuration: &Configuration, rng: &mut Rng) -> GoogleClinic {
     let mut agenda = Google::default();
     (agenda.page_cap, agenda.empty_pages) = ([1, 2, 2_500, 2_500][rng.usize(..4)], rng.u8(..4) == 0);
     (agenda.deleted_keep_details, agenda.token_seconds) = (rng.bool(), [400, 3_599][rng.usize(..2)]);
     agenda.list_lag_ms = [0, 0, 2_000][rng.usize(..3)];
     let layouts = [Layout::OneAgenda, Layout::ProfessionalsInTitles, Layout::OwnCalendars];
-    let layout = if setup.is_bare { Layout::OneAgenda } else { layouts[rng.usize(..layouts.len())] };
+    let layout = if configuration.is_bare { Layout::OneAgenda } else { layouts[rng.usize(..layouts.len())] };
     for calendar in OWN_CALENDARS {
         agenda.share(calendar, Role::Writer);
     }

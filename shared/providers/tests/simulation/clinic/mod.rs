@@ -1,20 +1,20 @@
 //! The simulated providers behind one face.
 
 mod clinicall;
+mod configuration;
 mod feegow;
 mod google;
 mod klingo;
 mod practice;
-mod setup;
 mod zpro;
 
 use std::collections::BTreeMap;
 
+pub(crate) use configuration::{Configuration, SETTLE_SECONDS};
 use fastrand::Rng;
 use http::{Request, Response};
 use jiff::{Timestamp, civil::Time};
 use serde_json::Value;
-pub(crate) use setup::{SETTLE_SECONDS, Setup};
 
 use crate::{
     ask::Ask,
@@ -161,12 +161,12 @@ pub(crate) trait Clinic: Send {
     }
 }
 
-pub(crate) fn draw(setup: &Setup, rng: &mut Rng) -> Box<dyn Clinic> {
-    match setup.provider {
-        Provider::Zpro => Box::new(zpro::draw(setup, rng)),
+pub(crate) fn draw(configuration: &Configuration, rng: &mut Rng) -> Box<dyn Clinic> {
+    match configuration.provider {
+        Provider::Zpro => Box::new(zpro::draw(configuration, rng)),
         Provider::Klingo => Box::new(klingo::draw(rng)),
         Provider::Clinicall => Box::new(clinicall::draw(rng)),
-        Provider::Google => Box::new(google::draw(setup, rng)),
+        Provider::Google => Box::new(google::draw(configuration, rng)),
         Provider::Feegow => Box::new(feegow::draw(rng)),
     }
 }

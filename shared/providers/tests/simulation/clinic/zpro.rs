@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::{
-    Act, Clinic, Holder, Row, Setup, Spot, URL,
+    Act, Clinic, Configuration, Holder, Row, Spot, URL,
     practice::{self, ANY_TIME, HOURS, IN_CHAIRS, ON_THE_GRID, PROFESSIONALS},
 };
 use crate::{
@@ -38,7 +38,7 @@ fn contacts() -> impl Iterator<Item = Phone> {
         .filter(|phone| phone.national().is_some())
 }
 
-pub(super) fn draw(setup: &Setup, rng: &mut Rng) -> ZproClinic {
+pub(super) fn draw(configuration: &Configuration, rng: &mut Rng) -> ZproClinic {
     let mut agenda = Zpro::default();
     agenda.seed(rng.u64(..));
     (agenda.envelope, agenda.page_cap) = (Envelope::ALL[rng.usize(..4)], [2, 3, 50, 500][rng.usize(..4)]);
@@ -48,7 +48,7 @@ pub(super) fn draw(setup: &Setup, rng: &mut Rng) -> ZproClinic {
     for phone in contacts() {
         agenda.add_contact(WHATSAPP_NAME, phone.0);
     }
-    let has_a_grid = setup.has_profile && setup.has_hours;
+    let has_a_grid = configuration.has_profile && configuration.has_hours;
     let spots: &[Spot] = if has_a_grid && rng.u8(..4) > 0 {
         agenda.professionals =
             PROFESSIONALS.iter().zip(USER_IDS).map(|(name, id)| Professional::new(name, id)).collect();
@@ -58,7 +58,7 @@ pub(super) fn draw(setup: &Setup, rng: &mut Rng) -> ZproClinic {
     } else {
         &ANY_TIME
     };
-    ZproClinic { agenda, has_hours: setup.has_hours, spots }
+    ZproClinic { agenda, has_hours: configuration.has_hours, spots }
 }
 
 impl ZproClinic {

@@ -57,7 +57,7 @@ impl Store for Chaos {
         for Replacement { key, record, .. } in replacements {
             let mut world = self.world();
             for claim in &record.claims {
-                let maker = *world.claims.entry(claim.owner.clone()).or_insert_with(this_call);
+                let maker = *world.claims.entry(claim.reference.clone()).or_insert_with(this_call);
                 world.calls[maker].made_a_claim |= !key.as_str().starts_with(GUESSES_PREFIX);
             }
         }

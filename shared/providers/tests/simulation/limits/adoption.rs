@@ -59,7 +59,7 @@ impl World {
     fn would_find<'a>(&'a self, call: &'a Call) -> impl Iterator<Item = &'a Entry> {
         let ask = &call.ask;
         let until = match call.recorded {
-            _ if self.setup.provider.is_a_calendar() && self.clinic.shows_our_reference() => call.since,
+            _ if self.configuration.provider.is_a_calendar() && self.clinic.shows_our_reference() => call.since,
             _ if !call.made_a_claim || ask.tool != Tool::Agendar => call.since,
             Some(recorded) => recorded.version + 1,
             None => self.history.len(),

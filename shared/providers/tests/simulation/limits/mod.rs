@@ -56,12 +56,12 @@ impl World {
 
     /// Only Google refuses a write to what has changed since it was read.
     pub(crate) fn overwrote_staff(&self, ask: &Ask, entry: &Entry) -> Option<Limit> {
-        self.staff_raced(ask, entry).filter(|_| self.setup.provider != Provider::Google)
+        self.staff_raced(ask, entry).filter(|_| self.configuration.provider != Provider::Google)
     }
 
     /// Whether a write with no result could miss the appointment that it made, as staff have left it.
     fn was_edited_out_of_sight(&self, entry: &Entry) -> bool {
-        match self.setup.provider {
+        match self.configuration.provider {
             Provider::Google => false,
             // It is looked for at its start, and then by its patient's name.
             Provider::Zpro if self.clinic.shows_our_reference() => {
@@ -78,7 +78,7 @@ impl World {
         let until = call.recorded.map_or(self.version(), |recorded| recorded.version);
         let took_it = |entry: &Entry| entry.stands() && entry.is_at(ask.spot) && entry.staff_version > call.since;
         let was_taken = self.history[call.since..=until].iter().flatten().any(took_it);
-        (self.setup.provider == Provider::Clinicall && call.was_accepted && was_taken).then_some(StaffRace)
+        (self.configuration.provider == Provider::Clinicall && call.was_accepted && was_taken).then_some(StaffRace)
     }
 
     /// Why the ledger may have given up this call's claim while its write could still land.
@@ -89,7 +89,7 @@ impl World {
 
     /// Why the ledger may not know this appointment as the booking that made it.
     pub(crate) fn is_lost_to_the_ledger(&self, entry: &Entry) -> Option<Limit> {
-        let keeps_our_reference = self.setup.provider == Provider::Feegow && self.clinic.shows_our_reference();
+        let keeps_our_reference = self.configuration.provider == Provider::Feegow && self.clinic.shows_our_reference();
         None.or(self.was_edited_out_of_sight(entry).then_some(EditedBeforeItWasFound))
             .or((entry.has_an_id_from_staff && !keeps_our_reference).then_some(MovedToANewId))
             .or(entry.was_given_away.then_some(RewrittenByStaff))
@@ -109,8 +109,8 @@ impl World {
     /// `ZPRO_OVERLAPS=allow`, fails in any way.
     fn booked_with_no_list(&self, ask: &Ask) -> Option<Limit> {
         let call = &self.calls[ask.number];
-        let is_blind = call.read_an_unknown_shape || self.setup.allows_overlaps && call.was_blind;
-        (!self.setup.has_hours && is_blind).then_some(ListIsUnreadable)
+        let is_blind = call.read_an_unknown_shape || self.configuration.allows_overlaps && call.was_blind;
+        (!self.configuration.has_hours && is_blind).then_some(ListIsUnreadable)
     }
 
     /// It was made so shortly before this call that a list could still miss it.
@@ -141,7 +141,8 @@ impl World {
         let was_booked_there = |then: &Entry| {
             then.is(entry) && then.patients_booking().is_some_and(|booking| ask.is_from_the_sender_of(&booking))
         };
-        let is_refilled = self.setup.provider == Provider::Clinicall && self.versions_of(entry).any(was_booked_there);
+        let is_refilled =
+            self.configuration.provider == Provider::Clinicall && self.versions_of(entry).any(was_booked_there);
         let adopted =
             self.calls.iter().any(|call| ask.is_from_the_sender_of(&call.ask) && self.may_have_adopted(call, entry))
                 || self.senders_move_may_have_adopted(ask.sender, entry);
@@ -160,7 +161,7 @@ impl World {
             && !self
                 .versions_of(entry)
                 .any(|then| then.placed_as.phone == Some(FOREIGNER.phone) && then.holder.phone != then.placed_as.phone);
-        if self.setup.provider != Provider::Zpro
+        if self.configuration.provider != Provider::Zpro
             || is_explained
             || entry.staff_version == 0 && self.is_lost_to_the_ledger(entry).is_none()
         {
@@ -200,7 +201,7 @@ impl World {
             call.ask.spot.start == entry.row.spot.start
                 && call.recorded.is_some_and(|recorded| recorded.calls > ask.number)
         };
-        let unsettled = SignedDuration::from_secs(self.setup.settle_seconds as i64) + LONGEST_CALL;
+        let unsettled = SignedDuration::from_secs(self.configuration.settle_seconds as i64) + LONGEST_CALL;
         let is_recent = |call: &Call| {
             call.made_a_claim && call.ask.spot.start == entry.row.spot.start && ask.began < call.ask.began + unsettled
         };

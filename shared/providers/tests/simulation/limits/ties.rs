@@ -48,7 +48,7 @@ impl World {
     }
 
     pub(crate) fn is_doubled_within_limits(&self, ask: &Ask, new: &Entry, other: &Entry) -> Option<Limit> {
-        let shares_a_chair = self.setup.excludes(new.row.spot, other.row.spot);
+        let shares_a_chair = self.configuration.excludes(new.row.spot, other.row.spot);
         let (row_ties, ledger_ties) = (self.row_ties(ask, new, other), self.ledger_ties(ask, new, other));
         let was_there_to_read = self.stood_throughout(ask, other) && self.may_not_be_listed_yet(ask, other).is_none();
         // What the agenda showed all along needs no ledger.
@@ -81,7 +81,7 @@ impl World {
 
     /// Two calls with no sender are one chat when they seem to be about one patient.
     pub(crate) fn seems_the_same_chat(&self, ask: &Ask, other: &Ask) -> Option<Limit> {
-        let is_one_chart = !self.setup.provider.is_a_calendar()
+        let is_one_chart = !self.configuration.provider.is_a_calendar()
             && are_alike(ask.name, other.patient.name())
             && !self.clinic.can_tell_apart(ask, other.patient);
         self.is_taken_for_the_same_call(ask, other)
@@ -102,11 +102,11 @@ impl World {
             other.row.chart.is_some() || ask.mention().is_tied_to(placed)
         });
         // Asked by the phone alone, Klingo cannot say that the chart which a CPF opened is one of several on it.
-        let is_one_of_several = self.setup.provider == Provider::Klingo
+        let is_one_of_several = self.configuration.provider == Provider::Klingo
             && ask.cpf.is_some()
             && !ask.gives_birth_date
             && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
-        let is_clinicall = self.setup.provider == Provider::Clinicall;
+        let is_clinicall = self.configuration.provider == Provider::Clinicall;
         let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
         let is_one_more = other.booking.is_some_and(|booking| booking.additional);
         let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);

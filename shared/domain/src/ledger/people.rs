@@ -17,7 +17,7 @@ use crate::{
 /// How long a chat that names no sender is taken to last.
 const CHAT_WITH_NO_SENDER_LASTS: SignedDuration = SignedDuration::from_hours(2);
 
-pub struct Party<'a> {
+pub struct People<'a> {
     pub keys: &'a Keys,
     pub patient: Patient,
     pub sender: &'a Sender,
@@ -48,7 +48,7 @@ fn sender_phone_keys<'a>(keys: &'a Keys, phone: &Phone) -> impl Iterator<Item = 
     phone.canonical_forms().map(|form| keys.digest(&["sender-phone", &form]))
 }
 
-impl<'a> Party<'a> {
+impl<'a> People<'a> {
     pub fn new(keys: &'a Keys, patient: Patient, sender: &'a Sender) -> Self {
         let by_phone = sender.phone.iter().flat_map(|phone| sender_phone_keys(keys, phone));
         let by_id = sender.id.as_ref().map(|id| sender_id_key(keys, id));

@@ -8,7 +8,7 @@ use super::{Clinic, Provider, Spot};
 pub(crate) const SETTLE_SECONDS: u64 = 60;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Setup {
+pub(crate) struct Configuration {
     pub provider: Provider,
     /// Only the settings that are required are given.
     pub is_bare: bool,
@@ -39,7 +39,7 @@ impl Rules {
     const DEFAULT: Self = Self { cap: 5, asks: true, other_phones: true };
 }
 
-impl Setup {
+impl Configuration {
     pub(crate) fn bare(provider: Provider, rng: &mut Rng) -> Self {
         Self {
             provider,

@@ -14,7 +14,7 @@ use url::Url;
 use crate::{Vendor, provider::Kind, tools, vendors::VENDORS};
 
 #[derive(Clone)]
-pub struct Offer {
+pub struct Setup {
     pub settings: Settings,
     pub vendor: &'static Vendor,
     pub base_url: Url,
@@ -24,7 +24,7 @@ pub struct Offer {
     pub(crate) variables: Arc<BTreeMap<String, String>>,
 }
 
-impl Offer {
+impl Setup {
     pub fn read(environment: Environment) -> Result<Self, SettingError> {
         let settings = Settings::read(&Variables(environment))?;
         let Some(vendor) = VENDORS.iter().find(|vendor| vendor.id == settings.provider) else {
@@ -39,13 +39,13 @@ impl Offer {
         };
         let (base_url, kind) = (vendor.configure)(&Variables(&remember), &settings)?;
         let variables = Arc::new(variables.into_inner().expect("no holder panics"));
-        let offer = Self { tools: tools::offered(kind, &settings), settings, vendor, base_url, kind, variables };
-        if offer.settings.reminders && !kind.has_self_service(&offer.settings) {
+        let setup = Self { tools: tools::offered(kind, &settings), settings, vendor, base_url, kind, variables };
+        if setup.settings.reminders && !kind.has_self_service(&setup.settings) {
             let problem =
                 format!("must be off, since {} cannot confirm appointments under these settings", vendor.name);
             return Err(SettingError { name: "REMINDERS", problem });
         }
-        Ok(offer)
+        Ok(setup)
     }
 
     pub fn tool(&self, name: &str) -> Option<Tool> {

@@ -10,7 +10,7 @@ use crate::{
 const NO_SENDER: &str = "Este canal não informou quem está conversando, e nenhum argumento o substitui.";
 const ANOTHER_PHONE: &str = "Só é possível ver ou alterar os agendamentos do telefone de quem está conversando.";
 
-pub struct Owner<Fact> {
+pub struct Requester<Fact> {
     pub reach: Reach,
     /// Tells apart relatives on one phone.
     pub second_fact: Option<Fact>,
@@ -26,7 +26,7 @@ pub enum Reach {
     OwnBookings(Option<Phone>),
 }
 
-impl<Fact> Owner<Fact> {
+impl<Fact> Requester<Fact> {
     /// The provider says what its second fact is: an argument's name and description, and its parser.
     pub fn read(
         arguments: &mut Arguments,
