@@ -102,7 +102,13 @@ impl World {
 
     pub(crate) fn shares_a_chair_within_limits(&self, ask: &Ask, other: &Entry) -> Option<Limit> {
         let came_unseen = self.is_lost_to_the_ledger(other).filter(|_| !self.stood_throughout(ask, other));
-        self.staff_raced(ask, other).or(self.lost_its_claim(ask)).or(came_unseen).or(self.booked_with_no_list(ask))
+        // The ledger lets go of a booking that staff gave away.
+        let is_unlisted = self.may_not_be_listed_yet(ask, other).filter(|_| other.staff_version > 0);
+        self.staff_raced(ask, other)
+            .or(self.lost_its_claim(ask))
+            .or(came_unseen)
+            .or(is_unlisted)
+            .or(self.booked_with_no_list(ask))
     }
 
     /// With no hours, Z-PRO is booked on the ledger alone when its list has an unknown shape or, under
