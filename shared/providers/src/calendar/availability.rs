@@ -35,7 +35,7 @@ impl<'a> WantedTime<'a> {
         Ok(self.overlapping().await)
     }
 
-    async fn overlapping(&self) -> Vec<Row> {
+    pub(super) async fn overlapping(&self) -> Vec<Row> {
         self.agenda.lock().await.overlapping(self.time).filter(|row| Some(&*row.id) != self.moving).cloned().collect()
     }
 

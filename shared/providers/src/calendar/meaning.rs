@@ -86,6 +86,12 @@ impl<'a> CalendarClinic<'a> {
         (row.is_linked || row.name.is_none()) && row.phone.is_some() && self.title_names(row, name)
     }
 
+    /// The parts of such a title that may be its patient's name.
+    pub(super) fn names_in_title(&self, row: &Row) -> Vec<Name> {
+        let parts = row.title.split(" - ").filter(|part| fold(part) != fold(PLAIN_SERVICE));
+        parts.filter_map(|part| Name::parse(part).ok()).filter(|name| self.is_titled_for(row, name)).collect()
+    }
+
     /// The name to greet the row's patient by, unless it may be a contact's nickname.
     pub(super) fn name_to_greet(&self, row: &Row) -> Option<Name> {
         let says_no_more = || {

@@ -36,6 +36,19 @@ impl Update<'_> {
                 && earlier.claims().any(|claim| confirmed_another_start(claim, &self.row)))
     }
 
+    /// Whether the row's title names the patient of another row at the new time, on the same phone.
+    async fn meets_its_titles_patient(&self, wanted: &WantedTime<'_>) -> Result<bool, ToolError> {
+        let names = self.clinic.names_in_title(&self.row);
+        for other in wanted.overlapping().await {
+            if names.iter().any(|name| self.clinic.is_in_the_name_of(&other, name))
+                && self.clinic.phone_of(&other).await? == self.people.patient.phone
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     async fn find_room(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.clinic.scope.check_time(wanted.time.start)?;
         wanted.read(None).await?;
@@ -100,7 +113,12 @@ impl Change for Update<'_> {
         }
         let Some(wanted) = &self.wanted else { return Ok(None) };
         match self.find_room(wanted, earlier).await {
-            Ok(()) if wanted.has_overlap(&self.people, earlier).await? => Err(self.taken(earlier).await),
+            Ok(())
+                if wanted.has_overlap(&self.people, earlier).await?
+                    || self.meets_its_titles_patient(wanted).await? =>
+            {
+                Err(self.taken(earlier).await)
+            }
             Err(refusal) if refusal.is_about_the_time() => {
                 Err(wanted.with_alternatives(refusal, &self.people, earlier).await)
             }
