@@ -6,7 +6,7 @@ use agenda_domain::{
 };
 use agenda_providers::Reply;
 use fastrand::Rng;
-use http::{Method, Request, header::IF_MATCH};
+use http::{Method, Request, StatusCode, header::IF_MATCH};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -50,6 +50,8 @@ pub(crate) enum Sabotage {
     CancelledLooksPending,
     /// A write to Google is sent with no `If-Match`.
     WritesAreUnconditional,
+    /// An event that staff moved before its reply was recorded is not found by its id.
+    MovedEventIsAbsent,
     /// The ledger is in memory.
     RestartForgetsTheLedger,
     /// A booking sees an empty agenda.
@@ -74,7 +76,7 @@ impl Sabotage {
             Self::LostRegistrationIsForgotten | Self::LoginIsBelieved | Self::PlanIsForgotten => Some(Provider::Klingo),
             Self::AgendaIsNotRead | Self::NameAndTimeAreEnough | Self::AnyContactIdIsSent => Some(Provider::Zpro),
             Self::PhoneOpensAChart => Some(Provider::Klingo),
-            Self::WritesAreUnconditional => Some(Provider::Google),
+            Self::WritesAreUnconditional | Self::MovedEventIsAbsent => Some(Provider::Google),
             _ => None,
         }
     }
@@ -157,6 +159,12 @@ impl Sabotage {
                 let contacts = Vec::from_iter((1..=4).map(|id| json!({"id": id, "number": asked})));
                 *body = json!({"success": true, "data": contacts}).to_string().into();
             }
+            Self::MovedEventIsAbsent if reads => {
+                let is_asked_for = |entry: &Entry| entry.row.id == world.clinic.id_of(request.uri().path());
+                if world.agenda().iter().any(|entry| entry.moved_before_it_was_recorded && is_asked_for(entry)) {
+                    reply.status = StatusCode::NOT_FOUND;
+                }
+            }
             Self::CancelledLooksPending if reads => {
                 *body = String::from_utf8_lossy(body).replace("cancelled", "pending").into();
             }
@@ -232,6 +240,8 @@ caught! {
     believing_any_login_is_caught: LoginIsBelieved breaks NoStrangersSessionIsUsed from 1,
     a_move_that_drops_the_plan_is_caught: PlanIsForgotten breaks AMoveKeepsThePlan from 8,
     confirming_a_cancelled_appointment_is_caught: CancelledLooksPending breaks NothingCancelledIsRevived from 28,
+    overwriting_an_edit_on_google_is_caught: WritesAreUnconditional breaks StaffsEditIsKept from 0,
+    losing_a_moved_event_on_google_is_caught: MovedEventIsAbsent breaks AListLeavesNothingOut from 0,
     a_ledger_that_a_restart_forgets_is_caught: RestartForgetsTheLedger breaks NobodyHasTwoAppointmentsAtOneTime from 0,
     doubling_what_staff_booked_is_caught: AgendaIsNotRead breaks NobodyHasTwoAppointmentsAtOneTime from 0,
     giving_one_time_to_two_patients_is_caught: AgendaIsNotRead breaks NoChairHasTwoPatients from 0,

@@ -32,7 +32,6 @@ pub(crate) enum Limit {
     JustWrittenAndUnreadable,
     ListIsUnreadable,
     SearchLags,
-    OtherVisitsAreNotListed,
     EditedBeforeItWasFound,
     MovedToANewId,
     MovedRowIsAmbiguous,

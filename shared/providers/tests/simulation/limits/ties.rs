@@ -106,7 +106,6 @@ impl World {
             && ask.cpf.is_some()
             && !ask.gives_birth_date
             && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
-        let is_clinicall = self.configuration.provider == Provider::Clinicall;
         let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
         let is_one_more = other.booking.is_some_and(|booking| booking.additional);
         let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);
@@ -115,10 +114,9 @@ impl World {
             .or(self.staff_raced(ask, other).filter(|_| !is_tied_as_booked))
             .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
             .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
-            .or(anothers(is_clinicall && other.patients_booking().is_none(), OtherVisitsAreNotListed))
             .or(self.may_not_be_listed_yet(ask, other).filter(|_| own_booking.is_none()))
             .or((!self.is_tied(ask.mention(), other) && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
-            .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read || is_clinicall))
+            .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read))
             .or(self.has_digits_of_two_countries(other))
             .or(self.lost_its_claim(ask))
             .or(self.booked_with_no_list(ask))
