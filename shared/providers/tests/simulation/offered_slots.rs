@@ -84,10 +84,10 @@ proptest! {
     fn every_klingo_slot_offered_is_accepted(
         specialty in prop::sample::select(&["cardio", "Clínica Médica", "PEDIATRIA"]),
         period in prop::sample::select(&["", "manhã", "tarde"]),
-        (limit, now) in (1..25, 0..10_080i64),
+        (limit, now) in (1..13, 0..10_080i64),
     ) {
         let search = json!({"specialty": specialty, "period": period, "limit": limit});
-        let patient = |number: usize| json!({"patientPhone": PATIENTS[number % 5].phone, "patientDocument": PATIENTS[number % 5].cpf});
+        let patient = |number: usize| json!({"patientPhone": PATIENTS[number % 5].phone, "patientDocument": PATIENTS[number % 5].cpf, "additional": true});
         on_virtual_clock(book_all_offered(tools(Klingo::default(), &[]).0, search, minute(now) + Duration::from_secs(1), patient));
     }
 

@@ -173,7 +173,10 @@ impl World {
         }
         let charts_before = (writes && ask.tool == Tool::Cadastrar).then(|| self.clinic.charts());
         let reply = Reply::from(self.clinic.answer(request, now));
-        self.trace(format_args!("#{number} {} {} {}", request.method(), request.uri(), reply.status));
+        // The id of an event of ours is a claim's reference, which no seed decides.
+        let uri = request.uri().to_string();
+        let uri = uri.split_once("/events/").map_or(&*uri, |(calendar, _)| calendar);
+        self.trace(format_args!("#{number} {} {uri} {}", request.method(), reply.status));
         if let Some(before) = charts_before {
             self.check_registration(&ask, &before);
         } else if writes && self.record(None, |world, old, new| world.as_written(&ask, old, new)) {

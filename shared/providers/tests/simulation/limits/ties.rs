@@ -101,6 +101,8 @@ impl World {
             let placed = Mention { name: other.placed_as.name, phone: other.placed_as.phone, sender: booking.sender };
             other.row.chart.is_some() || ask.mention().is_tied_to(placed)
         });
+        // With no sender, only the ledger is asked, and it knows the booking as it was made.
+        let is_tied_as_it_stands = self.is_tied(ask.mention(), other) && ask.sender != Sender::default();
         // Asked by the phone alone, Klingo cannot say that the chart which a CPF opened is one of several on it.
         let is_one_of_several = self.configuration.provider == Provider::Klingo
             && ask.cpf.is_some()
@@ -115,7 +117,7 @@ impl World {
             .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
             .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
             .or(self.may_not_be_listed_yet(ask, other).filter(|_| own_booking.is_none()))
-            .or((!self.is_tied(ask.mention(), other) && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
+            .or((!is_tied_as_it_stands && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
             .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read))
             .or(self.has_digits_of_two_countries(other))
             .or(self.lost_its_claim(ask))
