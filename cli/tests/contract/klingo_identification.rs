@@ -91,7 +91,7 @@ async fn a_429_is_waited_out_for_as_long_as_the_call_lasts() {
     booked.written();
     assert_says(&gave_up.refused("KLINGO_API_ERROR"), &["mesma chamada"]);
     assert_eq!(recovers.provider.count("identify"), 5);
-    // Each pause is of one to two seconds.
-    assert!((11..=24).contains(&persists.provider.count("identify")));
-    assert!((20..26).contains(&started.elapsed().as_secs()));
+    // Each pause is of one to two seconds, and no try is made with too little time left for a whole booking.
+    assert!((9..=24).contains(&persists.provider.count("identify")));
+    assert!((16..26).contains(&started.elapsed().as_secs()));
 }

@@ -38,7 +38,7 @@ async fn a_token_is_read_with_its_quotes_anywhere_around_it() {
         zpro(&[("ZPRO_API_TOKEN", &saved[0])]).await.book(json!({})).await.written();
         klingo(&[("KLINGO_APP_TOKEN", &saved[1])]).await.book(json!({})).await.written();
     }
-    for form in ["\"_\"\r\n\"antigo\"\r\n", "'antigo' \n'_'", "\"antigo\n_\""] {
+    for form in ["\"_\"\r\n\"antigo0de0dezesseis\"\r\n", "'antigo0de0dezesseis' \n'_'", "\"antigo0de0dezesseis\n_\""] {
         zpro(&[("MCP_TOKEN", &form.replace('_', MCP_TOKEN))]).await.book(json!({})).await.written();
     }
 }

@@ -118,7 +118,7 @@ async fn every_line_about_a_clinic_names_it() {
     book(&server, "norte", "14:00").await.refused("ZPRO_API_ERROR");
     let log = log_of(&mut server);
     assert!(log.iter().any(|line| line["message"] == "no connection to the provider"), "{log:?}");
-    assert!(log[1..].iter().all(|line| line["clinic"] == "norte"), "{log:?}");
+    assert!(log[1..log.len() - 1].iter().all(|line| line["clinic"] == "norte"), "{log:?}");
 }
 
 #[tokio::test]

@@ -28,7 +28,7 @@ async fn the_doctor_warns_of_a_slow_dense_agenda_and_its_remedy_ends_the_warning
     let provider = Simulator::start(Zpro::default()).await.unwrap();
     provider.clinic().fill_busy(today(), 150);
     provider.clinic().page_cap = 5;
-    provider.delay_replies(Duration::from_millis(100));
+    provider.delay_replies(Duration::from_millis(150));
     let warned = ["warn  Z-PRO agenda's size", "pages of 5", "ms a request", "longest_block_days"];
     assert_ends(&doctor(&provider, Some("")).await, 0, &warned);
     let remedy = "[agenda]\nlongest_block_days = 1";

@@ -30,7 +30,9 @@ impl CalendarClinic<'_> {
             absences.extend(self.earlier_absences(day.start).await);
         }
 
-        let attendance = |(row, phone): (&Row, Option<Phone>)| {
+        // By value, so that a long day is not held twice.
+        let attendance = |(row, phone): (Row, Option<Phone>)| {
+            let row = &row;
             let about_it = Vec::from_iter(known.iter().flatten().filter(|claim| claim.is_about(&row.id)));
             let booking = about_it.iter().copied().find(|claim| claim.intent.service.is_some());
             // With the ledger down, the patient is asked once more, and given no preparation that may be wrong.
@@ -44,7 +46,7 @@ impl CalendarClinic<'_> {
                 clash: self.clash(row, &absences),
             }
         };
-        Ok(rows.iter().zip(phones).map(attendance).collect())
+        Ok(rows.into_iter().zip(phones).map(attendance).collect())
     }
 
     /// The confirmations of these rows, and the bookings that tell the service of one with no stamp.
