@@ -50,7 +50,8 @@ impl Stack {
 
     pub(crate) async fn book(&self, time: &str) -> Value {
         let patient = json!({"name": "Lívia Teste", "phone": "11912340001", "document": "274.618.093-69"});
-        self.call("agendar", json!({"startAt": format!("2099-03-02 {time}"), "patient": patient})).await
+        self.call("agendar", json!({"startAt": format!("2099-03-02 {time}"), "patient": patient, "additional": true}))
+            .await
     }
 }
 
