@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     clinicall::clinicall,
-    klingo_visits::{NEW_PATIENTS, support::keys_of},
+    klingo::{NEW_PATIENTS, support::keys_of},
     reminders::{REMINDERS, STAFF_TOKEN},
     support::*,
 };

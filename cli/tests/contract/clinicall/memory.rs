@@ -1,7 +1,7 @@
 //! No reply takes a function near its 128 MB, though eight may be on their way at once.
 
 use super::*;
-use crate::klingo_visits::support::flood::*;
+use crate::klingo::support::flood::*;
 
 async fn booking_under(route: &str, flood: Fault) -> Answer {
     let mut rig = clinicall(&[]).await;

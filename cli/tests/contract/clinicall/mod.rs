@@ -20,7 +20,7 @@ use agenda_simulators::{
     },
 };
 
-use crate::{klingo_visits::support::*, support::*};
+use crate::{klingo::support::*, support::*};
 
 pub(crate) async fn clinicall(settings: Settings<'_>) -> Rig<Clinicall> {
     let provider = Simulator::start(Clinicall::default()).await.unwrap();

@@ -15,7 +15,7 @@ use jiff::civil::{Date, DateTime};
 
 use crate::{
     charts::{FAMILYS_PHONE, HER_PHONE, free_slot},
-    klingo_visits::support::*,
+    klingo::support::*,
     support::*,
 };
 

@@ -1,7 +1,7 @@
 //! No day's list takes its function near 128 MB.
 
 use super::*;
-use crate::klingo_visits::support::flood::*;
+use crate::klingo::support::flood::*;
 
 async fn count_reminders<C: agenda_simulators::Clinic>(mut rig: Rig<C>, route: &str, flood: Fault) -> usize {
     let gauge = Gauge::on(&mut rig.server);

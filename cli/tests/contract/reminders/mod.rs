@@ -11,7 +11,7 @@ mod zpro_list;
 use jiff::{Timestamp, ToSpan, civil::Date};
 use reqwest::RequestBuilder;
 
-use crate::{klingo_visits::support::*, support::*};
+use crate::{klingo::support::*, support::*};
 
 pub(crate) const REMINDERS: (&str, &str) = ("REMINDERS", "on");
 pub(crate) const STAFF_TOKEN: (&str, &str) = ("STAFF_TOKEN", "token0da0recepcao0de0teste0fedcba9876543210");

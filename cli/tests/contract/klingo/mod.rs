@@ -1,6 +1,13 @@
-//! Klingo's new patients, kinds of visit, prices, plans and rate limit.
+//! What is particular to Klingo. What it shares with every chart system is in `charts`.
 
+mod agendar;
+mod agendar_again;
+mod cadastrar;
+mod consultar_catalogo;
+mod consultar_horarios;
 mod doctor;
+mod hold_flow;
+mod identification;
 mod kinds;
 mod lost_registrations;
 #[cfg(target_os = "linux")]
@@ -8,7 +15,7 @@ mod memory;
 mod plans;
 mod rate_limit;
 mod registered_patients;
-mod registration;
+mod self_service;
 pub(crate) mod support;
 
 use agenda_simulators::klingo::{ACTIVE_PLAN, Account, NEWCOMER, Patient, SELF_PAY_PLAN, Slot};

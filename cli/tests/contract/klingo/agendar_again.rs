@@ -1,4 +1,4 @@
-use crate::{klingo_visits::support::*, support::*};
+use crate::{klingo::support::*, support::*};
 
 #[tokio::test]
 async fn calls_at_once_for_one_identified_patient_book_once() {

@@ -1,6 +1,6 @@
 use agenda_simulators::klingo::{ACTIVE_PLAN, INACTIVE_PLAN, SESSION_PREFIX, TOKEN};
 
-use crate::{klingo_visits::support::*, support::*};
+use crate::{klingo::support::*, support::*};
 
 const MARKER: &str = "Confirmado via MCP Server - Klingo";
 

@@ -1,4 +1,4 @@
-use crate::{klingo_visits::support::*, support::*};
+use crate::{klingo::support::*, support::*};
 
 #[tokio::test]
 async fn a_phone_alone_is_sent_as_national_digits_with_its_ninth_digit() {
