@@ -108,6 +108,12 @@ impl World {
             && ask.cpf.is_some()
             && !ask.gives_birth_date
             && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
+        // We never learnt the number of that pre-registration, so what staff book in it cannot be read.
+        let lost_the_registration = |call: &Call| {
+            self.configuration.provider == Provider::Klingo
+                && call.registered(other.holder.person)
+                && call.lost_its_reply
+        };
         let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
         let is_one_more = other.booking.is_some_and(|booking| booking.additional);
         let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);
@@ -116,6 +122,7 @@ impl World {
             .or(self.staff_raced(ask, other).filter(|_| !is_tied_as_booked))
             .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
             .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
+            .or(anothers(self.calls.iter().any(lost_the_registration), RegistrationIsUnresolved))
             .or(self.may_not_be_listed_yet(ask, other).filter(|_| own_booking.is_none()))
             .or((!is_tied_as_it_stands && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
             .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read))
