@@ -71,3 +71,15 @@ async fn a_cancel_touches_one_instance_of_a_series() {
     rig.call_with(HER_PHONE, "cancelar", second).await.written();
     assert_eq!(each(&list(&rig, HER_PHONE).await["appointments"], "startAt"), [at(0, "08:00"), at(14, "08:00")]);
 }
+
+#[tokio::test]
+async fn an_event_that_staff_moved_to_another_calendar_is_not_said_to_be_cancelled() {
+    let rig = with_two_calendars().await;
+    let own = booked(&rig, hers(ten())).await;
+    let id = newest(&rig).id;
+    rig.provider.clinic().deleted_keep_details = true;
+    assert!(rig.provider.clinic().move_to_calendar(&id, TEOS_CALENDAR));
+    rig.call_with(HER_PHONE, "cancelar", own).await.refused("NOT_FOUND");
+    let moved = json!({"appointmentId": list(&rig, HER_PHONE).await["appointments"][0]["id"]});
+    rig.call_with(HER_PHONE, "cancelar", moved).await.written();
+}

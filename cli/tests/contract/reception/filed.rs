@@ -125,7 +125,7 @@ async fn a_move_that_cannot_keep_the_plan_asks_reception_to_check_it() {
     let id = rig.add(MARINA.id, slot(0, "08:00"));
     let arguments = json!({"appointmentId": id, "slotId": slot(1, "08:30"), "specialtyId": "6101"});
     let moved = rig.ask("remarcar", arguments.clone()).await.success();
-    assert_says(&moved, &["para que seja conferido"]);
+    assert_says(&moved, &["recepção vai conferi"]);
     assert!(!moved["message"].as_str().unwrap().contains("encaminhar"), "reception knows already: {moved}");
     let item = only_item(&rig.server).await;
     assert_eq!((&item["kind"], &item["appointment"]["id"]), (&json!("check_plan"), &moved["appointment"]["id"]));

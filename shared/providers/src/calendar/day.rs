@@ -22,9 +22,9 @@ impl CalendarClinic<'_> {
     pub(crate) async fn attendances(self, date: Date) -> Result<Vec<Attendance>, ToolError> {
         let (day, now) = (self.whole_day(date), self.scope.call.now());
         let is_a_visit = |row: &Row| row.is_upcoming(now) && !row.is_a_block() && !self.may_be_given_away(row);
-        let rows =
+        let mut rows =
             self.list(ListQuery::of(day.start..=day.end), |row| is_a_visit(row) || self.is_an_absence(row)).await?;
-        let (mut absences, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| self.is_an_absence(row));
+        let mut absences = Vec::from_iter(rows.extract_if(.., |row| self.is_an_absence(row)));
         let (phones, known) = (self.phones_of(&rows).await?, self.claims_on(&rows).await.ok());
         if !rows.is_empty() && !self.look_back().is_zero() {
             absences.extend(self.earlier_absences(day.start).await);

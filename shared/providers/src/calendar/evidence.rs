@@ -80,7 +80,6 @@ impl CalendarClinic<'_> {
         let found = |row: Option<Row>| row.map_or(Trace::Absent, |row| self.trace_in(row, claim, people));
         let ids = self.calendar.ids_of(&claim.reference);
         if !ids.is_empty() {
-            // A row that staff moved to another calendar stays behind as a cancelled one.
             let rows = try_join_all(ids.iter().map(|id| self.calendar.get(id))).await?;
             return Ok(found(rows.into_iter().flatten().min_by_key(Row::is_cancelled)));
         }

@@ -20,6 +20,8 @@ use super::{
 
 const PLAN_IS_UNKNOWN: &str =
     "O plano deste agendamento não é conhecido: para que seja conferido, encaminhe o paciente à recepção.";
+/// With an inbox, reception has an item about it already.
+const PLAN_WILL_BE_CHECKED: &str = "O plano deste agendamento não é conhecido: avise que a recepção vai conferi-lo.";
 const PROCEDURE_CHANGED: &str = "O procedimento mudou com a remarcação: diga ao paciente qual é o novo (procedure).";
 const PLAN_STAYS: &str = "O convênio (planId) não mudou: para trocá-lo, encaminhe o paciente à recepção.";
 const PROCEDURE_STAYS: &str =
@@ -60,7 +62,7 @@ pub(crate) async fn reschedule(system: &dyn ChartSystem, request: MoveRequest) -
         system.scope().call.note(Event::PlanNotKept(Box::new(now.clone())));
     }
     let remarks = [
-        (PLAN_IS_UNKNOWN, plan_is_unknown),
+        (if system.scope().settings.reception { PLAN_WILL_BE_CHECKED } else { PLAN_IS_UNKNOWN }, plan_is_unknown),
         (PLAN_STAYS, only_the_time && slot.names_another_plan(now)),
         (PROCEDURE_STAYS, can.moves_in_place && slot.procedure != now.specialty_id),
         (

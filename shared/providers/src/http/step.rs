@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agenda_domain::{Code, ToolError};
 use http::StatusCode;
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
 use super::transport::{Fault, Reply};
 use crate::Vendor;
@@ -72,7 +72,7 @@ impl Step {
     }
 
     /// The body of a 2xx to a read. `None` when it came whole, in another shape.
-    pub(crate) fn body<T: DeserializeOwned>(&self, reply: &Reply) -> Result<Option<T>, ToolError> {
+    pub(crate) fn body<'a, T: Deserialize<'a>>(&self, reply: &'a Reply) -> Result<Option<T>, ToolError> {
         reply.body.as_ref().map(|_| reply.parse()).map_err(|fault| self.fault(*fault))
     }
 

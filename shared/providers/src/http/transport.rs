@@ -6,7 +6,7 @@ use agenda_domain::is_loopback;
 use async_trait::async_trait;
 use http::{HeaderMap, StatusCode};
 use reqwest::{Client, redirect::Policy};
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use tokio::{
     sync::Semaphore,
     time::{Instant, timeout_at},
@@ -58,7 +58,7 @@ impl From<http::Response<Vec<u8>>> for Reply {
 
 impl Reply {
     /// serde's error is dropped: it quotes the body.
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Option<T> {
+    pub(crate) fn parse<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
         serde_json::from_slice(self.body.as_ref().ok()?).ok()
     }
 

@@ -70,6 +70,23 @@ impl Google<'_> {
         }
     }
 
+    async fn get_in(&self, calendar: &str, event: &str) -> Result<Option<Row>, ToolError> {
+        let reply = self.send(READ, self.request(Method::GET, calendar, Some(event), &[])).await?;
+        match reply.status {
+            StatusCode::GONE => return Ok(None),
+            // A calendar that is no longer shared answers the same.
+            StatusCode::NOT_FOUND => return self.page(calendar, &[("maxResults", "1")]).await.map(|_| None),
+            status if !status.is_success() => return Err(failure(READ, &reply)),
+            _ => {}
+        }
+        let shown = READ.body::<Event>(&reply)?.filter(|shown| shown.id.get() == Some(event));
+        match shown.ok_or_else(|| READ.unreadable())? {
+            // A change touches one instance, and never its series.
+            shown if shown.is_left_out(self.scope.zone) || shown.is_a_series() => Ok(None),
+            shown => self.row_of(&shown, calendar).map(Some).ok_or_else(|| READ.unreadable()),
+        }
+    }
+
     fn times(&self, time: Interval) -> Value {
         let when = |instant: Timestamp| json!({"dateTime": self.scope.zone.iso(instant)});
         json!({"start": when(time.start), "end": when(time.end)})
@@ -126,20 +143,16 @@ impl Calendar for Google<'_> {
 
     async fn get(&self, id: &str) -> Result<Option<Row>, ToolError> {
         let Some((calendar, event)) = self.place_of(id) else { return Ok(None) };
-        let reply = self.send(READ, self.request(Method::GET, calendar, Some(event), &[])).await?;
-        match reply.status {
-            StatusCode::GONE => return Ok(None),
-            // A calendar that is no longer shared answers the same.
-            StatusCode::NOT_FOUND => return self.page(calendar, &[("maxResults", "1")]).await.map(|_| None),
-            status if !status.is_success() => return Err(failure(READ, &reply)),
-            _ => {}
+        let row = self.get_in(calendar, event).await?;
+        if !row.as_ref().is_some_and(Row::is_cancelled) {
+            return Ok(row);
         }
-        let shown = READ.body::<Event>(&reply)?.filter(|shown| shown.id.get() == Some(event));
-        match shown.ok_or_else(|| READ.unreadable())? {
-            // A change touches one instance, and never its series.
-            shown if shown.is_left_out(self.scope.zone) || shown.is_a_series() => Ok(None),
-            shown => self.row_of(&shown, calendar).map(Some).ok_or_else(|| READ.unreadable()),
-        }
+        // An event that staff moved to another calendar stays behind as a cancelled one, though nobody cancelled it.
+        let others = Vec::from_iter(
+            self.calendars().into_iter().filter(|other| *other != calendar).map(|other| self.get_in(other, event)),
+        );
+        let was_moved = try_join_all(others).await?.iter().flatten().any(|copy| !copy.is_cancelled());
+        Ok(row.filter(|_| !was_moved))
     }
 
     async fn create(&self, row: &NewRow<'_>) -> Result<WriteReply, ToolError> {

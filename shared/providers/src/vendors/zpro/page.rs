@@ -108,7 +108,7 @@ impl Zpro<'_> {
             _ => {}
         }
         // A body that is no JSON came from something in the way, and says nothing of the list's shape.
-        let json = READ.body::<Box<RawValue>>(&reply)?.ok_or_else(|| READ.unreadable())?;
+        let json = READ.body::<&RawValue>(&reply)?.ok_or_else(|| READ.unreadable())?;
         let (listed, total) = Page::parse(json.get()).ok_or_else(|| unknown_shape(json.get()))?;
         let count = listed.len();
         match Vec::from_iter(listed.into_iter().filter_map(WireRow::read)) {
