@@ -44,7 +44,8 @@ def at_rest() -> Iterator[list[str]]:
             make(parent, name, clinic)
         for title in ["Start, making each ledger", "Start, with the ledgers there"]:
             started = time.perf_counter()
-            with Served({}, "--clinics", parent) as served:
+            # The cap counts what is only reserved, such as the stacks of the threads that open the ledgers.
+            with Served({}, "--clinics", parent, cap_mb=1024) as served:
                 # One that is still loading would answer late, or not at all.
                 for name in names:
                     expect(call(served, name, "agendar", {}, 0)["error"]["code"] == "VALIDATION_ERROR", name)

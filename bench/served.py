@@ -11,8 +11,8 @@ from messages import HEADERS, MCP_TOKEN, Json, tool_call, tool_result
 
 
 class Served(Child):
-    def __init__(self, environment: dict[str, str], *arguments: str) -> None:
-        super().__init__([binary("agenda"), "serve", "--listen", "127.0.0.1:0", *arguments], environment, LAMBDA_MB)
+    def __init__(self, environment: dict[str, str], *arguments: str, cap_mb: int = LAMBDA_MB) -> None:
+        super().__init__([binary("agenda"), "serve", "--listen", "127.0.0.1:0", *arguments], environment, cap_mb)
         self.url: str = self.announcement()["url"]
 
     def __enter__(self) -> Self:
