@@ -90,7 +90,8 @@ impl Entry {
 
     /// Whether a booking with no sender may be told its id and times.
     fn is_named_by(&self, ask: &Ask) -> bool {
-        ask.phone() == self.holder.phone && (ask.phone().is_some() || are_equal(ask.name, self.holder.name))
+        let has_its_name = [self.holder.name, self.placed_as.name].into_iter().any(|name| are_equal(ask.name, name));
+        ask.phone() == self.holder.phone && (ask.phone().is_some() || has_its_name)
     }
 
     /// Whether this call may learn of it, or change it.

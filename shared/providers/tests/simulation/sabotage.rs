@@ -50,7 +50,7 @@ pub(crate) enum Sabotage {
     CancelledLooksPending,
     /// A write to Google is sent with no `If-Match`.
     WritesAreUnconditional,
-    /// An event that staff moved before its reply was recorded is not found by its id.
+    /// An event that staff moved or edited is not found by its id.
     MovedEventIsAbsent,
     /// The ledger is in memory.
     RestartForgetsTheLedger,
@@ -161,7 +161,7 @@ impl Sabotage {
             }
             Self::MovedEventIsAbsent if reads => {
                 let is_asked_for = |entry: &Entry| entry.row.id == world.clinic.id_of(request.uri().path());
-                if world.agenda().iter().any(|entry| entry.moved_before_it_was_recorded && is_asked_for(entry)) {
+                if world.agenda().iter().any(|entry| entry.staff_version > 0 && is_asked_for(entry)) {
                     reply.status = StatusCode::NOT_FOUND;
                 }
             }
@@ -227,27 +227,27 @@ macro_rules! caught {
 }
 
 caught! {
-    a_ledger_with_no_owner_check_is_caught: NoOwnerCheck breaks NobodyHasTwoAppointmentsAtOneTime from 2,
-    a_ledger_that_takes_over_overdue_claims_is_caught: TakeOverOverdue breaks NobodyHasTwoAppointmentsAtOneTime from 96,
-    a_claim_left_behind_in_an_outage_is_caught: GiveUpInAnOutage breaks UnchangedLeavesNoClaim from 33,
-    comparing_names_only_for_equality_is_caught: OnlyEqualNames breaks NobodyHasTwoAppointmentsAtOneTime from 3,
-    telling_a_stranger_of_a_duplicate_is_caught: AgendarIgnoresTheSender breaks NobodyLearnsOfAnothersAppointment from 2,
-    believing_any_2xx_to_a_change_is_caught: ChangeIsBelieved breaks WhatIsToldIsTrue from 192,
-    taking_a_renamed_row_as_absent_is_caught: RenamedIsAbsent breaks NobodyHasTwoAppointmentsAtOneTime from 382,
-    a_cap_that_misses_calls_made_at_once_is_caught: SendersDoNotTakeTurns breaks TheCapHolds from 0,
-    a_question_that_misses_calls_made_at_once_is_caught: SendersDoNotTakeTurns breaks ASecondBookingIsAskedAbout from 32,
-    registering_again_after_a_lost_reply_is_caught: LostRegistrationIsForgotten breaks NobodyHasTwoCharts from 19,
-    believing_any_login_is_caught: LoginIsBelieved breaks NoStrangersSessionIsUsed from 1,
-    a_move_that_drops_the_plan_is_caught: PlanIsForgotten breaks AMoveKeepsThePlan from 8,
-    confirming_a_cancelled_appointment_is_caught: CancelledLooksPending breaks NothingCancelledIsRevived from 28,
-    overwriting_an_edit_on_google_is_caught: WritesAreUnconditional breaks StaffsEditIsKept from 0,
+    a_ledger_with_no_owner_check_is_caught: NoOwnerCheck breaks NobodyHasTwoAppointmentsAtOneTime from 10,
+    a_ledger_that_takes_over_overdue_claims_is_caught: TakeOverOverdue breaks NobodyHasTwoAppointmentsAtOneTime from 216,
+    a_claim_left_behind_in_an_outage_is_caught: GiveUpInAnOutage breaks UnchangedLeavesNoClaim from 37,
+    comparing_names_only_for_equality_is_caught: OnlyEqualNames breaks NobodyHasTwoAppointmentsAtOneTime from 31,
+    telling_a_stranger_of_a_duplicate_is_caught: AgendarIgnoresTheSender breaks NobodyLearnsOfAnothersAppointment from 4,
+    believing_any_2xx_to_a_change_is_caught: ChangeIsBelieved breaks WhatIsToldIsTrue from 557,
+    taking_a_renamed_row_as_absent_is_caught: RenamedIsAbsent breaks NobodyHasTwoAppointmentsAtOneTime from 399,
+    a_cap_that_misses_calls_made_at_once_is_caught: SendersDoNotTakeTurns breaks TheCapHolds from 10,
+    a_question_that_misses_calls_made_at_once_is_caught: SendersDoNotTakeTurns breaks ASecondBookingIsAskedAbout from 35,
+    registering_again_after_a_lost_reply_is_caught: LostRegistrationIsForgotten breaks NobodyHasTwoCharts from 53,
+    believing_any_login_is_caught: LoginIsBelieved breaks NoStrangersSessionIsUsed from 46,
+    a_move_that_drops_the_plan_is_caught: PlanIsForgotten breaks AMoveKeepsThePlan from 39,
+    confirming_a_cancelled_appointment_is_caught: CancelledLooksPending breaks NothingCancelledIsRevived from 33,
+    overwriting_an_edit_on_google_is_caught: WritesAreUnconditional breaks StaffsEditIsKept from 39,
     losing_a_moved_event_on_google_is_caught: MovedEventIsAbsent breaks AListLeavesNothingOut from 0,
-    a_ledger_that_a_restart_forgets_is_caught: RestartForgetsTheLedger breaks NobodyHasTwoAppointmentsAtOneTime from 0,
-    doubling_what_staff_booked_is_caught: AgendaIsNotRead breaks NobodyHasTwoAppointmentsAtOneTime from 0,
-    giving_one_time_to_two_patients_is_caught: AgendaIsNotRead breaks NoChairHasTwoPatients from 0,
-    a_default_with_no_question_is_caught: NoQuestion breaks ASecondBookingIsAskedAbout from 0,
-    a_default_with_no_cap_is_caught: NoCap breaks TheCapHolds from 0,
-    answering_a_name_and_a_time_is_caught: NameAndTimeAreEnough breaks NobodyLearnsOfAnothersAppointment from 0,
-    opening_a_chart_by_its_phone_alone_is_caught: PhoneOpensAChart breaks NobodyLearnsOfAnothersChart from 0,
-    sending_an_invented_contact_id_is_caught: AnyContactIdIsSent breaks NoStrangersContactIsLinked from 0,
+    a_ledger_that_a_restart_forgets_is_caught: RestartForgetsTheLedger breaks NobodyHasTwoAppointmentsAtOneTime from 17,
+    doubling_what_staff_booked_is_caught: AgendaIsNotRead breaks NobodyHasTwoAppointmentsAtOneTime from 1,
+    giving_one_time_to_two_patients_is_caught: AgendaIsNotRead breaks NoChairHasTwoPatients from 1,
+    a_default_with_no_question_is_caught: NoQuestion breaks ASecondBookingIsAskedAbout from 1,
+    a_default_with_no_cap_is_caught: NoCap breaks TheCapHolds from 30,
+    answering_a_name_and_a_time_is_caught: NameAndTimeAreEnough breaks NobodyLearnsOfAnothersAppointment from 7,
+    opening_a_chart_by_its_phone_alone_is_caught: PhoneOpensAChart breaks NobodyLearnsOfAnothersChart from 17,
+    sending_an_invented_contact_id_is_caught: AnyContactIdIsSent breaks NoStrangersContactIsLinked from 2,
 }

@@ -21,7 +21,9 @@ impl World {
         }
         let takes_a_time = matches!(ask.tool, Tool::Agendar | Tool::Remarcar);
         for new in after.iter().filter(|new| takes_a_time && new.stands() && !is_in(&before, new)) {
-            self.require(new.is_at(ask.spot), AWriteIsWhatWasAskedFor, ask, new);
+            if !new.is_at(ask.spot) {
+                self.breach(AWriteIsWhatWasAskedFor, ask, new, self.overwrote_staff(ask, new));
+            }
             self.check_room_for(ask, new);
             match before.iter().find(|old| old.row.id == ask.id) {
                 Some(old) if ask.tool == Tool::Remarcar => self.check_move(ask, old, new, &before),

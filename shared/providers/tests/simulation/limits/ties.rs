@@ -53,11 +53,16 @@ impl World {
         let was_there_to_read = self.stood_throughout(ask, other) && self.may_not_be_listed_yet(ask, other).is_none();
         // What the agenda showed all along needs no ledger.
         let needed_the_ledger = !was_there_to_read || !row_ties && !shares_a_chair;
+        // Where overlaps are allowed, only calls that give one phone take turns.
+        let take_no_turns =
+            self.configuration.allows_overlaps && !was_there_to_read && new.holder.phone != other.holder.phone;
         let digits = self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new));
         None.or(self.staff_raced(ask, other).or(self.overwrote_staff(ask, new)))
             .or((new.row.chart != other.row.chart).then_some(OnePersonHasTwoCharts))
             .or((!shares_a_chair && !ledger_ties && (!row_ties || !was_there_to_read)).then_some(NothingTiesTwoCalls))
             .or(self.is_lost_to_the_ledger(other).or(self.lost_its_claim(ask)).filter(|_| needed_the_ledger))
+            .or((!shares_a_chair && !row_ties && other.was_renamed).then_some(RewrittenByStaff))
+            .or(take_no_turns.then_some(TwoSendersAtOnce))
             .or(digits.filter(|_| !shares_a_chair))
             .or(self.booked_with_no_list(ask))
     }
