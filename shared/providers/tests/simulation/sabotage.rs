@@ -241,7 +241,7 @@ caught! {
     a_move_that_drops_the_plan_is_caught: PlanIsForgotten breaks AMoveKeepsThePlan from 39,
     confirming_a_cancelled_appointment_is_caught: CancelledLooksPending breaks NothingCancelledIsRevived from 33,
     overwriting_an_edit_on_google_is_caught: WritesAreUnconditional breaks StaffsEditIsKept from 39,
-    losing_a_moved_event_on_google_is_caught: MovedEventIsAbsent breaks AListLeavesNothingOut from 0,
+    losing_a_moved_event_on_google_is_caught: MovedEventIsAbsent breaks AListLeavesNothingOut from 236,
     a_ledger_that_a_restart_forgets_is_caught: RestartForgetsTheLedger breaks NobodyHasTwoAppointmentsAtOneTime from 17,
     doubling_what_staff_booked_is_caught: AgendaIsNotRead breaks NobodyHasTwoAppointmentsAtOneTime from 1,
     giving_one_time_to_two_patients_is_caught: AgendaIsNotRead breaks NoChairHasTwoPatients from 1,
