@@ -38,7 +38,10 @@ describe("a stack's profile", () => {
     const [agent, day] = [await practice.connect(), freshDay()];
     assert.equal(await eventually(() => firstSlot(agent, day), 20), "08:00");
     const offTheGrid = { ...simulator.slot(day, "09:07"), ...simulator.patientArguments };
-    assert.equal((await agent.fail("agendar", offTheGrid)).code, "TIME_NOT_OFFERED");
+    // Each function waits a moment before it looks again for a profile that it did not find.
+    await eventually(async () => {
+      assert.equal((await agent.fail("agendar", offTheGrid)).code, "TIME_NOT_OFFERED");
+    }, 20);
   });
 
   for (const [mistake, text, complaint] of [
