@@ -67,7 +67,7 @@ impl LedgerPlace {
                 spawn_blocking(open).await?
             }
             Self::Table(table) => {
-                let aws = agenda_aws::loader().map_err(anyhow::Error::from_boxed)?.load().await;
+                let aws = agenda_aws::server_loader().map_err(anyhow::Error::from_boxed)?.load().await;
                 Ok(Storage::on_aws(table, settings, &aws))
             }
         }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use agenda_aws::SdkConfig;
+use agenda_aws::{SdkConfig, operator_http_client};
 use anyhow::{Result, ensure};
 use aws_config::{
     BehaviorVersion, Region, profile::ProfileFileCredentialsProvider, provider_config::ProviderConfig,
@@ -21,7 +21,9 @@ pub(crate) struct Account {
 impl Account {
     pub(super) async fn load(self) -> Result<SdkConfig> {
         let timeouts = TimeoutConfig::builder().operation_timeout(Duration::from_secs(30)).build();
-        let mut loader = aws_config::defaults(BehaviorVersion::latest()).timeout_config(timeouts);
+        let client = operator_http_client().map_err(anyhow::Error::from_boxed)?;
+        let mut loader =
+            aws_config::defaults(BehaviorVersion::latest()).http_client(client.clone()).timeout_config(timeouts);
         if let Some(profile) = &self.profile {
             loader = loader.profile_name(profile);
         }
@@ -32,7 +34,7 @@ impl Account {
         ensure!(aws.region().is_some(), "no AWS region is set; give --region, such as --region sa-east-1");
         let Some(profile) = self.profile else { return Ok(aws) };
         // The SDK would try the environment's keys first. SAM does not, and both must reach the same account.
-        let config = ProviderConfig::default().with_region(aws.region().cloned());
+        let config = ProviderConfig::default().with_region(aws.region().cloned()).with_http_client(client);
         let credentials = ProfileFileCredentialsProvider::builder().configure(&config).profile_name(profile).build();
         Ok(aws.into_builder().credentials_provider(SharedCredentialsProvider::new(credentials)).build())
     }

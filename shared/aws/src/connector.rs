@@ -1,5 +1,5 @@
 //! Sends the SDK's requests through the client that reaches the providers. With the SDK's own client, a cold start
-//! would load the root certificates twice, and use a slow key exchange that cannot be configured.
+//! would load the root certificates twice, use a slow key exchange that cannot be configured, and page in HTTP/2.
 
 use std::time::Duration;
 
@@ -10,24 +10,30 @@ use aws_smithy_runtime_api::client::{
     result::ConnectorError,
 };
 use aws_smithy_types::body::SdkBody;
-use reqwest::{Client, redirect::Policy};
+use reqwest::{Client, ClientBuilder, redirect::Policy};
 
 use crate::Error;
 
 /// Connections die unseen while a Lambda is frozen. This spares most retries, but its clock may stand still meanwhile.
 const LONGEST_IDLE: Duration = Duration::from_secs(3);
 const LONGEST_CONNECT: Duration = Duration::from_secs(2);
+const OPERATORS_LONGEST_CONNECT: Duration = Duration::from_secs(3);
 
+/// For the requests of a tool call.
 pub(crate) fn http_client(idle_connections_per_host: usize) -> Result<SharedHttpClient, Error> {
-    let client = Client::builder()
-        .tls_backend_preconfigured(tls_with_system_roots()?)
-        .no_proxy()
-        .redirect(Policy::none())
-        .retry(reqwest::retry::never())
-        .connect_timeout(LONGEST_CONNECT)
-        .pool_idle_timeout(LONGEST_IDLE)
-        .pool_max_idle_per_host(idle_connections_per_host);
-    let connector = SharedHttpConnector::new(Connector(client.build()?));
+    let client = Client::builder().no_proxy().connect_timeout(LONGEST_CONNECT).pool_idle_timeout(LONGEST_IDLE);
+    for_the_sdk(client.pool_max_idle_per_host(idle_connections_per_host))
+}
+
+/// An operator may be far from the region, or behind the proxy that the environment names.
+pub fn operator_http_client() -> Result<SharedHttpClient, Error> {
+    for_the_sdk(Client::builder().connect_timeout(OPERATORS_LONGEST_CONNECT))
+}
+
+fn for_the_sdk(client: ClientBuilder) -> Result<SharedHttpClient, Error> {
+    let client = client.tls_backend_preconfigured(tls_with_system_roots()?);
+    let client = client.redirect(Policy::none()).retry(reqwest::retry::never()).build()?;
+    let connector = SharedHttpConnector::new(Connector(client));
     Ok(http_client_fn(move |_, _| connector.clone()))
 }
 

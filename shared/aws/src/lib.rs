@@ -15,7 +15,8 @@ mod tool_function;
 
 pub use agenda_domain::settings::Environment;
 pub use aws_config::SdkConfig;
-pub use config::{lambda_config, lambda_loader, loader, process_environment};
+pub use config::{lambda_config, process_environment, server_loader};
+pub use connector::operator_http_client;
 pub use deployment::Deployment;
 pub use dynamodb::{DynamoStore, deployed_ledger};
 pub use invoke::Invoker;

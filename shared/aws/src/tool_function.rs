@@ -52,7 +52,7 @@ fn tools_of(function: &str, setup: &Setup) -> impl Iterator<Item = Tool> {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run_tool_function(function: &'static str) -> ExitCode {
     run_logged(async {
-        let handler = &ToolFunction::new(function, &process_environment, &lambda_config().await?)?;
+        let handler = &ToolFunction::new(function, &process_environment, &lambda_config(&process_environment)?)?;
         let handle = |event: LambdaEvent<Value>| async { Ok::<_, Infallible>(handler.handle(event.payload).await) };
         lambda_runtime::run(service_fn(handle)).await
     })

@@ -91,7 +91,7 @@ async fn a_write_that_never_connected_is_unchanged() {
     for url in [format!("http://{}", refusing.local_addr().unwrap()), format!("https://{}", mute.local_addr().unwrap())]
     {
         assert_eq!(
-            failed_booking(&config_for(&url).await).await,
+            failed_booking(&config_for(&url)).await,
             (Code::ServiceUnavailable, Outcome::Unchanged),
             "{url}"
         );

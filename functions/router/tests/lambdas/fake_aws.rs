@@ -7,8 +7,7 @@ use std::{
 
 use agenda_aws::{SdkConfig, ToolFunction};
 use agenda_simulators::dynamodb::Table;
-use aws_config::Region;
-use aws_sdk_lambda::config::Credentials;
+use aws_sdk_lambda::config::{Credentials, SharedCredentialsProvider};
 use axum::{
     Json, Router,
     extract::State,
@@ -33,7 +32,7 @@ pub(crate) struct FakeAws {
 impl FakeAws {
     pub(crate) async fn start() -> (Arc<Self>, SdkConfig) {
         let (fake, listener) = (Arc::new(Self::default()), TcpListener::bind("127.0.0.1:0").await.unwrap());
-        let aws = config_for(&format!("http://{}", listener.local_addr().unwrap())).await;
+        let aws = config_for(&format!("http://{}", listener.local_addr().unwrap()));
         tokio::spawn(axum::serve(listener, Router::new().fallback(answer).with_state(fake.clone())).into_future());
         (fake, aws)
     }
@@ -48,15 +47,14 @@ impl FakeAws {
     }
 }
 
-pub(crate) async fn config_for(url: &str) -> SdkConfig {
-    let credentials = Credentials::new("dummy", "dummy", None, None, "test");
-    agenda_aws::lambda_loader()
-        .unwrap()
-        .endpoint_url(url)
-        .region(Region::new("sa-east-1"))
-        .credentials_provider(credentials)
-        .load()
-        .await
+pub(crate) fn config_for(url: &str) -> SdkConfig {
+    let environment = |name: &str| match name {
+        "AWS_ENDPOINT_URL" => Some(url.to_owned()),
+        "AWS_REGION" => Some("sa-east-1".to_owned()),
+        _ => None,
+    };
+    let credentials = SharedCredentialsProvider::new(Credentials::new("dummy", "dummy", None, None, "test"));
+    agenda_aws::lambda_config(&environment).unwrap().into_builder().credentials_provider(credentials).build()
 }
 
 async fn answer(State(aws): State<Arc<FakeAws>>, uri: Uri, headers: HeaderMap, body: String) -> Response {

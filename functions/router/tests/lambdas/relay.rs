@@ -36,7 +36,7 @@ impl Relay {
     pub(crate) async fn start(behind: &SdkConfig) -> (Arc<Self>, SdkConfig) {
         let target = behind.endpoint_url().unwrap().trim_start_matches("http://").to_owned();
         let (relay, listener) = (Arc::new(Self::default()), TcpListener::bind("127.0.0.1:0").await.unwrap());
-        let config = config_for(&format!("http://{}", listener.local_addr().unwrap())).await;
+        let config = config_for(&format!("http://{}", listener.local_addr().unwrap()));
         let accepting = relay.clone();
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
