@@ -159,7 +159,8 @@ async fn an_item_opens_only_under_its_key_and_in_its_own_row(store: Arc<dyn Stor
 async fn new_table() -> ReceptionTable {
     let endpoint = std::env::var("AWS_ENDPOINT_URL").expect("AWS_ENDPOINT_URL names ministack");
     assert!(agenda_domain::is_loopback(&endpoint.parse().unwrap()), "these tests run only on loopback");
-    let (aws, clinic): (SdkConfig, _) = (agenda_aws::lambda_config(&agenda_aws::process_environment).unwrap(), random_id());
+    let (aws, clinic): (SdkConfig, _) =
+        (agenda_aws::lambda_config(&agenda_aws::process_environment).unwrap(), random_id());
     let mut create = aws_sdk_dynamodb::Client::new(&aws).create_table().billing_mode(BillingMode::PayPerRequest);
     for (name, role) in [("shelf", KeyType::Hash), ("id", KeyType::Range)] {
         let text = AttributeDefinition::builder().attribute_name(name).attribute_type(ScalarAttributeType::S).build();

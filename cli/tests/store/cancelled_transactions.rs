@@ -24,6 +24,7 @@ async fn cancelling(reason: &'static str) -> DynamoStore {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let aws = SdkConfig::builder()
         .behavior_version(BehaviorVersion::latest())
+        .http_client(agenda_aws::operator_http_client().unwrap())
         .endpoint_url(format!("http://{}", listener.local_addr().unwrap()))
         .region(Region::new("sa-east-1"))
         .credentials_provider(SharedCredentialsProvider::new(Credentials::new("test", "test", None, None, "test")));

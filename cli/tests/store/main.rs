@@ -159,7 +159,8 @@ async fn a_ledger_gets_its_keys_check_value_at_its_next_write_and_then_takes_no_
 async fn new_table() -> (SdkConfig, String) {
     let endpoint = std::env::var("AWS_ENDPOINT_URL").expect("AWS_ENDPOINT_URL names ministack");
     assert!(agenda_domain::is_loopback(&endpoint.parse().unwrap()), "these tests run only on loopback");
-    let (aws, table) = (agenda_aws::lambda_config(&agenda_aws::process_environment).unwrap(), format!("store-test-{}", random_id()));
+    let (aws, table) =
+        (agenda_aws::lambda_config(&agenda_aws::process_environment).unwrap(), format!("store-test-{}", random_id()));
     let id =
         AttributeDefinition::builder().attribute_name("id").attribute_type(ScalarAttributeType::S).build().unwrap();
     let schema = KeySchemaElement::builder().attribute_name("id").key_type(KeyType::Hash).build().unwrap();

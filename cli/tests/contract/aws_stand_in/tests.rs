@@ -26,6 +26,7 @@ async fn table() -> (AwsStandIn, Client) {
     }
     let config = Config::builder()
         .behavior_version(BehaviorVersion::latest())
+        .http_client(agenda_aws::operator_http_client().unwrap())
         .endpoint_url(&aws.url)
         .region(Region::new("sa-east-1"))
         .credentials_provider(Credentials::new("test", "test", None, None, "test"));

@@ -90,11 +90,7 @@ async fn a_write_that_never_connected_is_unchanged() {
     let mute = TcpListener::bind("127.0.0.1:0").await.unwrap();
     for url in [format!("http://{}", refusing.local_addr().unwrap()), format!("https://{}", mute.local_addr().unwrap())]
     {
-        assert_eq!(
-            failed_booking(&config_for(&url)).await,
-            (Code::ServiceUnavailable, Outcome::Unchanged),
-            "{url}"
-        );
+        assert_eq!(failed_booking(&config_for(&url)).await, (Code::ServiceUnavailable, Outcome::Unchanged), "{url}");
     }
 }
 

@@ -54,7 +54,8 @@ pub(crate) fn config_for(url: &str) -> SdkConfig {
         _ => None,
     };
     let credentials = SharedCredentialsProvider::new(Credentials::new("dummy", "dummy", None, None, "test"));
-    agenda_aws::lambda_config(&environment).unwrap().into_builder().credentials_provider(credentials).build()
+    let config = agenda_aws::lambda_config(&environment).unwrap().into_builder();
+    config.endpoint_url(url).credentials_provider(credentials).build()
 }
 
 async fn answer(State(aws): State<Arc<FakeAws>>, uri: Uri, headers: HeaderMap, body: String) -> Response {
