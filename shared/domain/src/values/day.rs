@@ -3,14 +3,14 @@
 use jiff::civil::Date;
 
 use super::{
-    text::is_digits,
+    text::{fold, is_digits},
     time::{YEARS, parse_date},
 };
 
-const MONTHS: [&str; 12] = [
+pub const MONTH_NAMES: [&str; 12] = [
     "janeiro",
     "fevereiro",
-    "marco",
+    "março",
     "abril",
     "maio",
     "junho",
@@ -82,7 +82,7 @@ pub(super) fn with_month_in_digits(text: &str) -> String {
         let (day, rest) = text.split_once(" de ")?;
         let day = Some(day.trim_end_matches(['o', '°'])).filter(|day| is_digits(day))?;
         let (word, rest) = rest.split_at(rest.find(|it: char| !it.is_alphabetic()).unwrap_or(rest.len()));
-        let month = 1 + MONTHS.iter().position(|month| [month, &month[..3]].contains(&word))?;
+        let month = 1 + MONTH_NAMES.map(fold).iter().position(|month| [month, &month[..3]].contains(&word))?;
         let rest = rest.trim_start_matches('.');
         Some(rest.strip_prefix(" de ").map_or(format!("{day}/{month}{rest}"), |year| format!("{day}/{month}/{year}")))
     };

@@ -17,6 +17,7 @@ mod weekdays;
 mod zone;
 
 pub use cpf::Cpf;
+pub use day::MONTH_NAMES;
 pub(crate) use day::WrittenDay;
 pub use escapes::unescape;
 pub use greeting::greetings;

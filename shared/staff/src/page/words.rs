@@ -1,27 +1,12 @@
 //! Dates, spans and phones as a receptionist would say them.
 
-use agenda_domain::values::Zone;
+use agenda_domain::values::{MONTH_NAMES, Zone};
 use agenda_reception::Month;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-const MONTHS: [&str; 12] = [
-    "janeiro",
-    "fevereiro",
-    "março",
-    "abril",
-    "maio",
-    "junho",
-    "julho",
-    "agosto",
-    "setembro",
-    "outubro",
-    "novembro",
-    "dezembro",
-];
-
 pub(super) fn month_name(month: Month) -> &'static str {
-    MONTHS[usize::from(month.first_day().month().unsigned_abs()) - 1]
+    MONTH_NAMES[usize::from(month.first_day().month().unsigned_abs()) - 1]
 }
 
 pub(super) fn clock(instant: Timestamp, zone: &Zone) -> String {
