@@ -103,6 +103,7 @@ impl<F: BookingFacts> Limits<'_, F> {
                 {
                     (None, Some(out_of_sight))
                 }
+                Evidence::Unreadable(_) if earlier.is_too_old_to_trust(claim) => (None, Some(unchecked)),
                 _ => (claim.result().cloned(), None),
             };
             held.push(Held { claim, appointment, hidden });
@@ -160,6 +161,14 @@ fn in_another_name() -> ToolError {
     let message = "Um agendamento feito para este paciente está agora em outro nome, e pode ainda ser dele. Nada foi \
         agendado agora: encaminhe o paciente à recepção.";
     ToolError::unchanged(Code::PatientMismatch, message)
+}
+
+/// Staff may have cancelled it since, and its id may be another patient's by now.
+pub fn unchecked() -> ToolError {
+    let message = "Um horário foi agendado antes para este paciente, mas não foi possível conferir agora se ele continua \
+        valendo, e nada foi agendado agora. Pergunte ao paciente. Se o novo horário o substitui, repita a mesma chamada em \
+        instantes ou encaminhe-o à recepção. Se é mais um, ou se aquele foi cancelado, repita com additional true.";
+    ToolError::unchanged(Code::AlreadyBooked, message)
 }
 
 /// The answer to a second booking while the first cannot be looked up.

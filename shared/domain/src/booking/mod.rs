@@ -7,4 +7,4 @@ mod limits;
 
 pub use facts::{BookingFacts, SEARCH_AGAIN};
 pub use flow::{Booking, BookingOptions, check_phone, read_additional, read_notes};
-pub use limits::out_of_sight;
+pub use limits::{out_of_sight, unchecked};

@@ -63,6 +63,11 @@ impl Claim {
         !self.is_open() || now >= self.ends_at + settle
     }
 
+    /// Whether its result is too old to be given without the provider's word.
+    pub fn is_too_old_to_trust(&self, now: Timestamp, settle: SignedDuration) -> bool {
+        self.result().is_some() && now >= self.ends_at + settle
+    }
+
     /// Whether it made or changed the appointment of this id.
     pub fn is_about(&self, id: &str) -> bool {
         self.result_id() == Some(id) || self.intent.appointment_id.as_deref() == Some(id)

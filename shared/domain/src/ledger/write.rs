@@ -93,6 +93,10 @@ impl Earlier {
         claim.is_settled(self.read_at, self.settle)
     }
 
+    pub(crate) fn is_too_old_to_trust(&self, claim: &Claim) -> bool {
+        claim.is_too_old_to_trust(self.read_at, self.settle)
+    }
+
     pub(crate) fn duplicate(&self, appointment: Appointment, people: &People) -> Conclusion {
         Conclusion::duplicate(appointment, people, &self.seen)
     }

@@ -38,7 +38,8 @@ impl<'a> CalendarClinic<'a> {
             return Ok(None);
         }
         let Located::Row(row) = self.locate(id, None).await? else { return Ok(None) };
-        let is_reached = self.may_be_shown(requester, &row)
+        let is_reached = row.id == id
+            && self.may_be_shown(requester, &row)
             && (self.is_on_requesters_phone(requester, &row).await? || self.was_booked_by(booked, &row).await?);
         Ok(is_reached.then_some(*row))
     }
@@ -86,14 +87,18 @@ impl<'a> CalendarClinic<'a> {
         Ok(People::new(keys, patient, self.scope.sender))
     }
 
-    /// The claim by which the row's patient has it. The sender's records still know one that staff moved.
-    pub(super) async fn booking_of(&self, row: &Row, people: &People<'_>) -> Result<Option<Claim>, ToolError> {
+    /// The claims of the row's start and of this call's sender, whose records still know a row that staff moved.
+    pub(super) async fn claims_around(&self, row: &Row, people: &People<'_>) -> Result<Vec<Claim>, ToolError> {
         let records = [&people.senders[..], &[self.start_key(people.keys, row.start)]].concat();
-        let known = self.scope.ledger.recall(&records, self.scope.call).await?;
+        self.scope.ledger.recall(&records, self.scope.call).await
+    }
+
+    /// Among the `known` claims, the one by which the row's patient has it.
+    pub(super) fn booking_of<'c>(&self, row: &Row, people: &People, known: &'c [Claim]) -> Option<&'c Claim> {
         let unanswered = || {
             let made_it = |claim: &&Claim| row.was_made_by(&claim.reference);
             known.iter().find(made_it).filter(|claim| self.compare(row, claim, people).is_still_the_patient())
         };
-        Ok(people.booking_of(&row.id, &known).or_else(unanswered).cloned())
+        people.booking_of(&row.id, known).or_else(unanswered)
     }
 }

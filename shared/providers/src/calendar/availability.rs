@@ -83,13 +83,19 @@ impl<'a> WantedTime<'a> {
         }
         self.agenda.lock().await.read_last(self.time).await?;
         let is_the_same = |found: Option<&Professional>| found.map(|found| &*found.name) == professional;
-        Ok(self.find_room(people, earlier).await.is_ok_and(is_the_same) && !self.has_overlap(people, earlier).await?)
+        Ok(self.find_room(people, earlier).await.is_ok_and(is_the_same)
+            && !self.has_overlap(people, earlier, &[]).await?)
     }
 
     /// Whether the patient is elsewhere then, by anybody's booking. One patient is never in two chairs.
-    pub(super) async fn has_overlap(&self, people: &People<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
+    pub(super) async fn has_overlap(
+        &self,
+        people: &People<'_>,
+        earlier: &Earlier,
+        also_known: &[Claim],
+    ) -> Result<bool, ToolError> {
         for row in self.overlapping().await {
-            if self.clinic.is_patients(&row, people, earlier).await? {
+            if self.clinic.is_patients(&row, people, earlier, also_known).await? {
                 return Ok(true);
             }
         }
@@ -177,12 +183,14 @@ impl<'a> WantedTime<'a> {
 }
 
 impl CalendarClinic<'_> {
-    /// Whether `row`, whoever made it, is this call's patient's.
+    /// Whether `row`, whoever made it, is this call's patient's. `also_known` are claims from records that the write
+    /// does not take.
     pub(super) async fn is_patients(
         &self,
         row: &Row,
         people: &People<'_>,
         earlier: &Earlier,
+        also_known: &[Claim],
     ) -> Result<bool, ToolError> {
         let Some(given) = people.patient.name.as_ref().filter(|given| self.is_in_the_name_of(row, given)) else {
             return Ok(false);
@@ -190,8 +198,8 @@ impl CalendarClinic<'_> {
         let phone = self.phone_of(row).await?;
         let same_phone = phone.as_ref().zip(people.patient.phone.as_ref()).map(|(phone, given)| phone == given);
         let is_senders = phone.is_some() && phone == people.sender.phone
-            || earlier.claims().any(|claim| {
-                claim.is_about(&row.id)
+            || earlier.claims().chain(also_known).any(|claim| {
+                row.may_be_the_work_of(claim)
                     && people.booked(&claim.intent)
                     && self.compare(row, claim, people).is_still_the_patient()
             });

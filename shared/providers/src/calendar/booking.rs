@@ -85,7 +85,10 @@ impl BookingFacts for CalendarBooking<'_> {
             Trace::Theirs(row) if takes_this_time && is_alike(&row) => {
                 Evidence::found(self.note(row, Some(claim)).await)
             }
-            Trace::Theirs(row) | Trace::Renamed(row) if takes_this_time && row.start == start => Evidence::Mismatched,
+            // One that has a result is seen to have left its time. One with none would be shown as this patient's.
+            Trace::Theirs(row) | Trace::Renamed(row) if takes_this_time && (row.start == start || claim.is_open()) => {
+                Evidence::Mismatched
+            }
             trace => self.clinic.landed(trace, claim),
         }
     }
@@ -94,7 +97,7 @@ impl BookingFacts for CalendarBooking<'_> {
         let (clinic, sender) = (self.clinic, self.people.sender);
         let asks = clinic.scope.rules.asks_before_a_second_booking() && !self.request.additional;
         for row in self.wanted.read((asks && sender.phone.is_some()).then_some(&self.request.name)).await? {
-            if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.people, earlier).await? {
+            if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.people, earlier, &[]).await? {
                 continue;
             }
             if !clinic.may_be_given_away(&row) {
@@ -208,7 +211,7 @@ impl BookingFacts for CalendarBooking<'_> {
     }
 
     async fn has_unseen_overlap(&self, earlier: &Earlier) -> Result<bool, ToolError> {
-        self.wanted.has_overlap(self.people, earlier).await
+        self.wanted.has_overlap(self.people, earlier, &[]).await
     }
 
     async fn taken(&self, earlier: &Earlier) -> ToolError {

@@ -183,9 +183,10 @@ impl<'a> Changing<'a> {
     async fn plan(&self, row: Row, read_at: Timestamp) -> Result<Update<'a>, ToolError> {
         let clinic = self.clinic;
         let people = clinic.people_of(&row, self.keys).await?;
-        let booking = clinic.booking_of(&row, &people).await?;
+        let known = clinic.claims_around(&row, &people).await?;
+        let booking = clinic.booking_of(&row, &people, &known);
         let (mut locks, mut former_locks) = (self.guards[..1].to_vec(), self.guards[1..].to_vec());
-        let standing = clinic.appointment(&row, booking.as_ref());
+        let standing = clinic.appointment(&row, booking);
         let (mut service, mut professional) = (standing.service.clone(), None);
         clinic.scope.call.note(Event::patient(&people.patient));
         clinic.scope.call.note(Event::Changing(Box::new(standing)));
@@ -199,8 +200,7 @@ impl<'a> Changing<'a> {
                 (Action::Confirm, with_status(Status::Confirmed), None)
             }
             Asked::Move(Times { start, end }, choice) => {
-                let Destination { visit, professional: with, change } =
-                    clinic.destination(&row, booking.as_ref(), choice)?;
+                let Destination { visit, professional: with, change } = clinic.destination(&row, booking, choice)?;
                 let time = Interval { start, end: end.unwrap_or(start + visit.length) };
                 professional = with.map(|with| with.name.clone());
                 service = visit.service.map(|service| service.name.clone()).or(service);
@@ -225,8 +225,19 @@ impl<'a> Changing<'a> {
             service,
             // Whether the agenda can be listed is not known yet.
             keeps_time: action == Action::Move && !clinic.practice.has_hours(),
-            ..people.changes(action, &row.id, locks, booking.as_ref())
+            ..people.changes(action, &row.id, locks, booking)
         };
-        Ok(Update { clinic, people, row, read_at, change, wanted, intent, former_locks, met_an_edit: self.met_an_edit })
+        Ok(Update {
+            clinic,
+            people,
+            known,
+            row,
+            read_at,
+            change,
+            wanted,
+            intent,
+            former_locks,
+            met_an_edit: self.met_an_edit,
+        })
     }
 }

@@ -6,7 +6,6 @@ use agenda_domain::{
     ToolError,
     ledger::{Action, Claim, Evidence, Intent, People},
 };
-use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
 use super::{CalendarClinic, Origin, Row, comparison::Comparison, lookup::Located};
@@ -78,10 +77,8 @@ impl CalendarClinic<'_> {
         people: &People<'_>,
     ) -> Result<Trace, ToolError> {
         let found = |row: Option<Row>| row.map_or(Trace::Absent, |row| self.trace_in(row, claim, people));
-        let ids = self.calendar.ids_of(&claim.reference);
-        if !ids.is_empty() {
-            let rows = try_join_all(ids.iter().map(|id| self.calendar.get(id))).await?;
-            return Ok(found(rows.into_iter().flatten().min_by_key(Row::is_cancelled)));
+        if let Some(id) = self.calendar.id_of(&claim.reference) {
+            return self.calendar.get(&id).await.map(found);
         }
         let mut rows = self.rows_at(start).await?;
         if let Some(row) = rows.iter().find(|row| row.was_made_by(&claim.reference)) {

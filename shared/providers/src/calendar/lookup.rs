@@ -61,7 +61,6 @@ impl CalendarClinic<'_> {
     pub(super) async fn rows_ahead(
         &self,
         name: Option<&Name>,
-
         keep: impl Fn(&Row) -> bool + Sync,
     ) -> Result<Vec<Row>, ListError> {
         let ahead = || ListQuery::of(self.scope.call.now()..=END_OF_TIME);
@@ -94,8 +93,11 @@ impl CalendarClinic<'_> {
     /// Where `get` fails, the list is asked: at the `expected` start first, then for all that is to come.
     pub(super) async fn locate(&self, id: &str, expected: Option<Timestamp>) -> Result<Located, ToolError> {
         let located = |row: Option<Row>| row.map_or(Located::Gone, |row| Located::Row(Box::new(row)));
-        if let Ok(row) = self.calendar.get(id).await {
-            return Ok(located(row));
+        match self.calendar.get(id).await {
+            Ok(row) => return Ok(located(row)),
+            // What such a list lacks may only be new.
+            Err(error) if self.capabilities.list_may_lag => return Err(error),
+            Err(_) => {}
         }
         if let Some(start) = expected
             && let Some(row) = self.rows_in(start..=start, |row| row.id == id).await?.pop()

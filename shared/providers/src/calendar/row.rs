@@ -1,6 +1,9 @@
 use std::ops::Range;
 
-use agenda_domain::values::{Interval, Name, Phone, is_digits};
+use agenda_domain::{
+    ledger::Claim,
+    values::{Interval, Name, Phone, is_digits},
+};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Origin, Stamp, Status};
@@ -98,6 +101,14 @@ impl Row {
 
     pub(super) fn was_made_by(&self, reference: &str) -> bool {
         self.stamp().is_some_and(|stamp| stamp.reference == reference)
+    }
+
+    /// Where a row cannot show our reference, any write with no result at its start may have made it.
+    pub(super) fn may_be_the_work_of(&self, claim: &Claim) -> bool {
+        let is_unanswered_here = claim.may_be_about(&self.id) && claim.intent.start == Some(self.start);
+        claim.is_about(&self.id)
+            || self.was_made_by(&claim.reference)
+            || is_unanswered_here && matches!(self.origin, Origin::Unknown)
     }
 
     pub(super) fn name(&self) -> Option<Name> {

@@ -30,7 +30,8 @@ impl CalendarClinic<'_> {
                 obstacles.patient = row.name().map(|name| SendersPatient { name, senders_phone, booked: Vec::new() });
                 let keys = self.scope.ledger.keys(self.scope.call).await?;
                 let people = self.people_of(&row, &keys).await?;
-                self.destination(&row, self.booking_of(&row, &people).await?.as_ref(), &choice)?.visit
+                let known = self.claims_around(&row, &people).await?;
+                self.destination(&row, self.booking_of(&row, &people, &known), &choice)?.visit
             }
         };
         if let Some(why) = self.why_no_day_is_open(&visit, &query) {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use agenda_domain::{
     Appointment, ToolError,
-    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Lock, People, Sent, Write},
+    ledger::{Action, Change, Claim, Earlier, Evidence, Intent, Lock, Patient, People, Sent, Write},
 };
 use jiff::Timestamp;
 
@@ -16,6 +16,8 @@ use super::{
 pub(super) struct Update<'a> {
     pub clinic: CalendarClinic<'a>,
     pub people: People<'a>,
+    /// As [`CalendarClinic::claims_around`].
+    pub known: Vec<Claim>,
     pub row: Row,
     /// When the reading of `row` began.
     pub read_at: Timestamp,
@@ -36,13 +38,14 @@ impl Update<'_> {
                 && earlier.claims().any(|claim| confirmed_another_start(claim, &self.row)))
     }
 
-    /// Whether the row's title names the patient of another row at the new time, on the same phone.
-    async fn meets_its_titles_patient(&self, wanted: &WantedTime<'_>) -> Result<bool, ToolError> {
-        let names = self.clinic.names_in_title(&self.row);
-        for other in wanted.overlapping().await {
-            if names.iter().any(|name| self.clinic.is_in_the_name_of(&other, name))
-                && self.clinic.phone_of(&other).await? == self.people.patient.phone
-            {
+    /// Whether the row's patient, whom only its title may name, is elsewhere at the new time.
+    async fn is_elsewhere_then(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<bool, ToolError> {
+        let People { keys, patient, sender, .. } = &self.people;
+        let in_title = self.clinic.names_in_title(&self.row).into_iter().map(Some);
+        for name in [patient.name.clone()].into_iter().chain(in_title) {
+            let people =
+                People::new(keys, Patient { name, phone: patient.phone.clone(), ..Patient::default() }, sender);
+            if wanted.has_overlap(&people, earlier, &self.known).await? {
                 return Ok(true);
             }
         }
@@ -113,12 +116,7 @@ impl Change for Update<'_> {
         }
         let Some(wanted) = &self.wanted else { return Ok(None) };
         match self.find_room(wanted, earlier).await {
-            Ok(())
-                if wanted.has_overlap(&self.people, earlier).await?
-                    || self.meets_its_titles_patient(wanted).await? =>
-            {
-                Err(self.taken(earlier).await)
-            }
+            Ok(()) if self.is_elsewhere_then(wanted, earlier).await? => Err(self.taken(earlier).await),
             Err(refusal) if refusal.is_about_the_time() => {
                 Err(wanted.with_alternatives(refusal, &self.people, earlier).await)
             }

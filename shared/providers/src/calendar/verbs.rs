@@ -41,7 +41,7 @@ pub(crate) trait Calendar: Sync {
     /// Hands each row to `take`, and returns how many rounds of requests that took.
     async fn list(&self, query: &ListQuery<'_>, take: &mut (dyn FnMut(Row) + Send)) -> Result<usize, ListError>;
 
-    /// `None` only when the calendar says that there is no such row.
+    /// `None` only when the calendar says that there is no such row. One that staff moved may come with a new id.
     async fn get(&self, id: &str) -> Result<Option<Row>, ToolError>;
 
     async fn create(&self, row: &NewRow<'_>) -> Result<WriteReply, ToolError>;
@@ -49,9 +49,9 @@ pub(crate) trait Calendar: Sync {
     /// `row` was just read.
     async fn update(&self, row: &Row, change: &RowChange) -> Result<WriteReply, ToolError>;
 
-    /// Where we choose the ids: those that the row of this reference may have.
-    fn ids_of(&self, _reference: &str) -> Vec<String> {
-        Vec::new()
+    /// Where we choose the ids: one that finds the row of this reference.
+    fn id_of(&self, _reference: &str) -> Option<String> {
+        None
     }
 
     /// Whether the calendar is seen to have this contact on this phone.

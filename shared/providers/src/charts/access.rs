@@ -11,9 +11,10 @@ use jiff::{Timestamp, civil::Date};
 
 use super::{
     ChartSystem, Row,
-    identification::{MustKnow, as_a_guess, find_people, finds_nobody},
+    identification::{MustKnow, as_a_guess, find_people, finds_nobody, refusal},
     keys::RecordKeys,
     person::Person,
+    pre_registration::SOMEBODY_ELSES,
 };
 
 /// A patient of a self-service call, and how much of theirs it reaches.
@@ -58,11 +59,15 @@ impl<'a> Access<'a> {
         }
         let Reach::OwnBookings(Some(phone)) = &requester.reach else { return Err(phone_is_needed()) };
         let keys = &scope.ledger.keys(scope.call).await?;
-        // An empty list would be untrue for an id that booked one of several relatives, and has yet to say which.
-        let has_to_pick =
-            requester.second_fact.is_none() && booked.iter().any(|claim| claim.intent.is_for_phone(keys, phone));
+        // An empty list would be untrue for an id that booked on this phone, if it has yet to say for which relative, or
+        // if the system opened the wrong chart.
+        let booked_on_it = booked.iter().any(|claim| claim.intent.is_for_phone(keys, phone));
+        let proves_nothing = |error: &ToolError| {
+            error.code == Code::PatientAmbiguous && requester.second_fact.is_none()
+                || *error == refusal(system, SOMEBODY_ELSES)
+        };
         let people = match find_people(system, Facts::of(phone, requester.second_fact), MustKnow::Nothing).await {
-            Err(error) if finds_nobody(&error) && !(has_to_pick && error.code == Code::PatientAmbiguous) => Vec::new(),
+            Err(error) if finds_nobody(&error) && !(booked_on_it && proves_nothing(&error)) => Vec::new(),
             people => people?,
         };
         let access = |person: Person<'a>| {

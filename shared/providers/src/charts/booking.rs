@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 
 use super::{
     Capabilities, ChartSystem, Occupant, Row, SlotChoice, SlotRow,
-    evidence::{find_by_id, holds_slot},
+    evidence::{find_anothers, holds_slot},
     identification::find_patient,
     keys::RecordKeys,
     person::Person,
@@ -164,7 +164,7 @@ impl BookingFacts for ChartBooking<'_> {
             } else if self.people.is_patient_of(&claim.intent) {
                 self.person.weigh(claim, &seen.rows)
             } else {
-                find_by_id(self.records, claim).await
+                find_anothers(self.records, claim).await
             }
         };
         join_all(claims.iter().map(|claim| follow(claim))).await

@@ -11,16 +11,16 @@ pub(super) fn holds_slot(row: &Row, intent: &Intent) -> bool {
 }
 
 /// What became of a booking for a patient whom this call did not identify.
-pub(super) async fn find_by_id(RecordKeys { system, keys }: RecordKeys<'_>, claim: &Claim) -> Evidence {
-    let Some((id, patient)) = claim.result_id().zip(claim.intent.patient.as_ref()) else {
-        return Evidence::CannotBeAsked;
+pub(super) async fn find_anothers(RecordKeys { system, keys }: RecordKeys<'_>, claim: &Claim) -> Evidence {
+    let read = match (claim.result_id(), claim.start()) {
+        (Some(id), _) => system.appointment(id).await.map(|read| read.map(Vec::from_iter)),
+        (None, Some(start)) => system.appointments_at(start).await,
+        (None, None) => None,
     };
+    let Some((read, patient)) = read.zip(claim.intent.patient.as_ref()) else { return Evidence::CannotBeAsked };
     let is_still_theirs =
         |row: &Row| row.state != RowState::Cancelled && patient.has_chart(keys, &row.chart) == Some(true);
-    match system.appointment(id).await {
-        Some(read) => Evidence::of(read.map(|row| row.filter(is_still_theirs).map(|row| row.appointment))),
-        None => Evidence::CannotBeAsked,
-    }
+    Evidence::of(read.map(|rows| rows.into_iter().find(is_still_theirs).map(|row| row.appointment)))
 }
 
 impl Person<'_> {

@@ -13,7 +13,7 @@ use super::{
     person::Person,
 };
 
-const SOMEBODY_ELSES: (Code, &str) =
+pub(super) const SOMEBODY_ELSES: (Code, &str) =
     (Code::PatientMismatch, "a clínica não confirmou o cadastro deste paciente. Encaminhe-o à recepção.");
 
 /// The one registration of ours that fits a call.
@@ -64,11 +64,7 @@ impl<'a> Registered<'a, '_> {
                 Ok(chart) if chart.id == person.chart.id => None,
                 Ok(chart) => Some(self.verified(chart, &person.phone)?),
                 // A pre-registration that was completed may be closed.
-                Err(error)
-                    if matches!(error.code, Code::AuthenticationError | Code::NoSession) || finds_nobody(&error) =>
-                {
-                    None
-                }
+                Err(error) if error.code == Code::AuthenticationError || finds_nobody(&error) => None,
                 Err(error) => return Err(error),
             }
         };

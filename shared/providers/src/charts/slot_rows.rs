@@ -2,7 +2,7 @@
 
 use agenda_domain::{
     Appointment, ToolError,
-    booking::out_of_sight,
+    booking::{out_of_sight, unchecked},
     ledger::{Claim, Evidence, People},
 };
 use futures_util::future::join_all;
@@ -59,6 +59,9 @@ pub(super) async fn booked_by_others(
     claims.retain(|claim| !people.booked(&claim.intent) && claim.start() > Some(scope.call.now()));
     let standing = |(claim, evidence): (&Claim, Evidence)| match evidence {
         Evidence::Found(appointment) => Some(Ok(*appointment)),
+        Evidence::Unreadable(_) if claim.is_too_old_to_trust(scope.call.now(), scope.ledger.settle()) => {
+            Some(Err(unchecked()))
+        }
         Evidence::Unreadable(_) => Some(claim.result().cloned().ok_or_else(out_of_sight)),
         // A search may not show a booking at once.
         Evidence::Absent if !claim.is_settled(scope.call.now(), scope.ledger.settle()) => Some(Err(out_of_sight())),

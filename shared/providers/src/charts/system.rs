@@ -9,7 +9,7 @@ use agenda_domain::{
     values::{Cpf, Phone},
 };
 use async_trait::async_trait;
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 
 use super::{
     Capabilities, CatalogCache, CatalogKind, Chart, FoundSlots, Row, SlotChoice, SlotFilter, SlotRow,
@@ -98,6 +98,11 @@ pub(crate) trait ChartSystem: Sync {
 
     /// Anybody's appointment of this id, if there is one. `None` where it cannot be asked for without its patient.
     async fn appointment(&self, _id: &str) -> Option<Result<Option<Row>, ToolError>> {
+        None
+    }
+
+    /// Everybody's appointments that begin then. `None` as for [`Self::appointment`].
+    async fn appointments_at(&self, _start: Timestamp) -> Option<Result<Vec<Row>, ToolError>> {
         None
     }
 

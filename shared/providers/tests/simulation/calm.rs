@@ -155,12 +155,7 @@ impl Stage {
                 .calls
                 .iter()
                 .filter(|call| call.ask.tool == Tool::Agendar && call.ask.sender.is(ask.sender) && call.made_a_claim);
-            // Feegow's rows are read by their id, which a lost reply never gave.
-            let others = for_others.filter(|call| match world.configuration.provider {
-                Provider::Klingo => true,
-                provider => provider == Provider::Feegow && call.lost_its_reply,
-            });
-            others.count() >= world.configuration.rules.cap
+            world.configuration.provider == Provider::Klingo && for_others.count() >= world.configuration.rules.cap
         };
         self.must(ask, |code| {
             (code == "LIMIT_REACHED" && cannot_follow_its_count).then_some(Limit::CancelledElsewhereStillCounts)

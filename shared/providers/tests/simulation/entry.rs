@@ -33,6 +33,8 @@ pub(crate) struct Entry {
     pub moved_before_it_was_recorded: bool,
     /// A move by staff gave it a new id.
     pub has_an_id_from_staff: bool,
+    /// A move of ours gave it a new id, and could not tell which booking had made the old one.
+    pub was_moved_unseen: bool,
     /// Staff have at some time given it a name that is not alike to that one.
     pub was_renamed: bool,
     /// Or another phone and a name that is not equal, or they gave it to somebody else.
@@ -53,6 +55,7 @@ impl Entry {
             edited_before_it_was_recorded: false,
             moved_before_it_was_recorded: false,
             has_an_id_from_staff: false,
+            was_moved_unseen: false,
             placed_as: holder,
             was_renamed: false,
             was_given_away: false,

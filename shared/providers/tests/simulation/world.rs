@@ -229,7 +229,11 @@ impl World {
             Tool::Remarcar if new.stands() => {
                 let old = old.or(moved).unwrap_or(&new);
                 let staff_raced = old.staff_version > self.calls[ask.number].since;
+                // The ledger is asked by the old time, and by this call's sender.
+                let is_unseen = !old.stands()
+                    || old.placed_by.is_none() && old.booking.is_some_and(|booking| !ask.sender.is(booking.sender));
                 Entry {
+                    was_moved_unseen: old.was_moved_unseen || is_unseen && old.row.id != new.row.id,
                     row: new.row,
                     holder: new.holder,
                     placed_as: new.holder,

@@ -45,8 +45,8 @@ pub(crate) fn verdict(claim: &Claim, evidence: Evidence, now: Timestamp, settle:
         (Evidence::Displaced, State::MappingPending) => Verdict::Void,
         // Sent again, a confirmation does no harm, so one that cannot be looked up holds up nothing for ever.
         (_, State::InFlight | State::Unknown) if settled && claim.intent.action == Action::Confirm => Verdict::Void,
-        (Evidence::Unreadable(failure), State::Done(_))
-            if now >= claim.ends_at + settle && claim.intent.booking_lock().is_some() =>
+        (Evidence::Unreadable(failure), _)
+            if claim.is_too_old_to_trust(now, settle) && claim.intent.booking_lock().is_some() =>
         {
             Verdict::Unchecked(failure)
         }

@@ -10,11 +10,11 @@ use agenda_domain::{
 };
 use async_trait::async_trait;
 use futures_util::future::join;
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 
 use super::{
     api::{BOOK, Feegow, ROWS},
-    rows::Names,
+    rows::{BareRow, Names},
     settings::FEEGOW,
 };
 use crate::{
@@ -82,6 +82,14 @@ impl ChartSystem for Feegow<'_> {
 
     async fn appointment(&self, id: &str) -> Option<Result<Option<Row>, ToolError>> {
         Some(self.row(id).await.map(|row| row.map(|row| row.named(&Names::default(), &[]))))
+    }
+
+    async fn appointments_at(&self, start: Timestamp) -> Option<Result<Vec<Row>, ToolError>> {
+        let day = self.scope.zone.date(start);
+        let at_start = |rows: Vec<BareRow>| {
+            rows.iter().filter(|row| row.start == start).map(|row| row.named(&Names::default(), &[])).collect()
+        };
+        Some(self.rows_between((day, day), None).await.map(at_start))
     }
 
     async fn is_offered(&self, chart: &Chart, slot: &SlotChoice) -> Result<bool, ToolError> {

@@ -62,6 +62,8 @@ struct Properties {
 #[serde(default, rename_all = "camelCase")]
 struct Private {
     agenda_stamp: NumberOrText,
+    /// The id that the event was given when we made it, and keeps if staff move it to another calendar.
+    agenda_id: NumberOrText,
     agenda_confirmed_start: Lenient<Option<Timestamp>>,
 }
 
@@ -102,7 +104,7 @@ pub(super) fn row_id(calendar: &str, event: &str) -> String {
 }
 
 impl<'a> Google<'a> {
-    /// The calendar and the event of an id, if it is of one of this clinic's calendars.
+    /// The calendar in which to look first and the event of an id, if it is of one of this clinic's calendars.
     pub(super) fn place_of<'i>(&self, id: &'i str) -> Option<(&'a str, &'i str)> {
         let is_an_id = |event: &&str| {
             !event.is_empty() && event.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it))
@@ -114,7 +116,10 @@ impl<'a> Google<'a> {
     /// `None` for a shape that we do not know.
     pub(super) fn row_of(&self, event: &Event, calendar: &str) -> Option<Row> {
         let (zone, private) = (self.scope.zone, &event.extended_properties.0.private);
-        let mut row = Row::new(row_id(calendar, event.id.get()?), event.start.0.instant(zone)?);
+        let event_id = event.id.get()?;
+        // A copy that staff made has our properties too, and another event's id.
+        let first_id = private.agenda_id.owned().filter(|id| self.place_of(id).is_some_and(|(_, of)| of == event_id));
+        let mut row = Row::new(first_id.unwrap_or_else(|| row_id(calendar, event_id)), event.start.0.instant(zone)?);
         row.version = event.etag.owned();
         row.end = event.end.0.instant(zone).filter(|end| *end > row.start);
         row.is_all_day = event.start.0.date_time.is_none();

@@ -1,6 +1,6 @@
 //! A calendar's verbs on Google.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::{ToolError, values::Interval};
 use async_trait::async_trait;
@@ -128,12 +128,15 @@ impl Calendar for Google<'_> {
 
         // Copies of one event are one row, which takes the time of each calendar that has it.
         let mut listed = Vec::from_iter(lists.into_iter().flatten());
-        listed.sort_by_key(|(row, _, is_the_original)| (row.is_cancelled(), !is_the_original));
+        // So is an event that staff moved to another calendar, and the cancelled one that it left behind.
+        let standing = listed.iter().filter(|(row, ..)| !row.is_cancelled());
+        let standing = BTreeSet::from_iter(standing.map(|(_, event, _)| event.clone()));
+        listed.retain(|(row, event, _)| !row.is_cancelled() || !standing.contains(event));
+        listed.sort_by_key(|(.., is_the_original)| !is_the_original);
         let mut rows = BTreeMap::<_, Row>::new();
         for (row, event, _) in listed {
             match rows.get_mut(&(row.start, event.clone())) {
-                Some(first) if !row.is_cancelled() => first.also_in.extend(row.calendar),
-                Some(_) => {}
+                Some(first) => first.also_in.extend(row.calendar),
                 None => drop(rows.insert((row.start, event), row)),
             }
         }
@@ -144,15 +147,13 @@ impl Calendar for Google<'_> {
     async fn get(&self, id: &str) -> Result<Option<Row>, ToolError> {
         let Some((calendar, event)) = self.place_of(id) else { return Ok(None) };
         let row = self.get_in(calendar, event).await?;
-        if !row.as_ref().is_some_and(Row::is_cancelled) {
+        if row.as_ref().is_some_and(|row| !row.is_cancelled()) {
             return Ok(row);
         }
-        // An event that staff moved to another calendar stays behind as a cancelled one, though nobody cancelled it.
-        let others = Vec::from_iter(
-            self.calendars().into_iter().filter(|other| *other != calendar).map(|other| self.get_in(other, event)),
-        );
-        let was_moved = try_join_all(others).await?.iter().flatten().any(|copy| !copy.is_cancelled());
-        Ok(row.filter(|_| !was_moved))
+        // An event that staff moved to another calendar may stay behind as a cancelled one, though nobody cancelled it.
+        let others = self.calendars().into_iter().filter(|other| *other != calendar);
+        let copies = try_join_all(Vec::from_iter(others.map(|other| self.get_in(other, event)))).await?;
+        Ok(row.into_iter().chain(copies.into_iter().flatten()).min_by_key(Row::is_cancelled))
     }
 
     async fn create(&self, row: &NewRow<'_>) -> Result<WriteReply, ToolError> {
@@ -161,7 +162,8 @@ impl Calendar for Google<'_> {
         event["id"] = row.stamp.reference.as_str().into();
         event["summary"] = row.title.as_str().into();
         event["description"] = description::write(row).into();
-        event["extendedProperties"] = json!({"private": {"agendaStamp": row.stamp.to_string()}});
+        let private = json!({"agendaStamp": row.stamp.to_string(), "agendaId": row_id(calendar, &row.stamp.reference)});
+        event["extendedProperties"] = json!({"private": private});
         match self.send(WRITE, self.request(Method::POST, calendar, None, &[]).json(event)).await? {
             // The id is this attempt's own, so something on the way has sent it twice.
             reply if reply.status == StatusCode::CONFLICT => Err(WRITE.not_shown()),
@@ -170,7 +172,8 @@ impl Calendar for Google<'_> {
     }
 
     async fn update(&self, row: &Row, change: &RowChange) -> Result<WriteReply, ToolError> {
-        let (calendar, event) = self.place_of(&row.id).ok_or_else(ToolError::appointment_not_found)?;
+        let (_, event) = self.place_of(&row.id).ok_or_else(ToolError::appointment_not_found)?;
+        let calendar = row.calendar.as_deref().unwrap_or(&self.settings.calendar);
         let cancels = change.status == Some(Status::Cancelled);
         let request = match cancels {
             true => self.request(Method::DELETE, calendar, Some(event), &[]),
@@ -188,7 +191,7 @@ impl Calendar for Google<'_> {
         }
     }
 
-    fn ids_of(&self, reference: &str) -> Vec<String> {
-        self.calendars().into_iter().map(|calendar| row_id(calendar, reference)).collect()
+    fn id_of(&self, reference: &str) -> Option<String> {
+        Some(row_id(&self.settings.calendar, reference))
     }
 }

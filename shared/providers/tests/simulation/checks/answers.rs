@@ -4,8 +4,14 @@ use crate::tool::Tool;
 use serde_json::Value;
 
 use crate::{
-    ask::Ask, clinic::Clinic, entry::Entry, limits::Limit, people::are_alike, report::Promise::*, support::minute_of,
-    world::World,
+    ask::Ask,
+    clinic::Clinic,
+    entry::Entry,
+    limits::Limit,
+    people::are_alike,
+    report::Promise::*,
+    support::minute_of,
+    world::{Call, World},
 };
 
 const BARE_FIELDS: [&str; 5] = ["id", "status", "startAt", "endAt", "when"];
@@ -57,11 +63,18 @@ impl World {
                 self.check_shown(ask, |entry| entry.row.id == ask.id && entry.stands() && entry.row.confirmed)
             }
             _ => {
-                // Where staff moved a booking before we had its reply, it is shown where it now stands.
+                // A booking that was moved before we had its reply is shown where it now stands.
+                let had_no_reply = |call: &&Call| {
+                    call.ask.spot.start == ask.spot.start
+                        && (call.lost_its_reply || call.recorded.is_none_or(|recorded| recorded.calls > ask.number))
+                };
+                let unanswered = Vec::from_iter(self.calls.iter().filter(had_no_reply).map(|call| call.ask.number));
                 let is_as_asked = |entry: &Entry| {
                     entry.is_at(ask.spot)
                         || entry.edited_before_it_was_recorded
                         || entry.written_by == Some(ask.number) && entry.staff_version > 0
+                        || ask.tool == Tool::Agendar
+                            && entry.booking.is_some_and(|booking| unanswered.contains(&booking.number))
                 };
                 let call = &self.calls[ask.number];
                 let is_adopted = |entry: &Entry| shown.is(entry) && self.may_have_adopted(call, entry);

@@ -164,8 +164,12 @@ impl Clinic for GoogleClinic {
     fn id_text(&self, id: u64, as_it_was: bool) -> String {
         let event_id = self.event_id(id).unwrap_or("nenhum");
         let first = self.agenda.events().find(|event| event.id == event_id).filter(|_| as_it_was);
-        let calendar = first.or(self.agenda.event(event_id)).map_or(CALENDAR_ID, |event| &event.calendar);
-        format!("{}-{event_id}", hex::encode(&Sha256::digest(calendar)[..4]))
+        let event = first.or(self.agenda.event(event_id));
+        let by_calendar = || {
+            let calendar = event.map_or(CALENDAR_ID, |event| &event.calendar);
+            format!("{}-{event_id}", hex::encode(&Sha256::digest(calendar)[..4]))
+        };
+        event.and_then(|event| event.properties.get("agendaId").cloned()).unwrap_or_else(by_calendar)
     }
 
     fn id_of(&self, text: &str) -> u64 {

@@ -126,6 +126,10 @@ pub(crate) trait Clinic: Send {
         false
     }
 
+    fn lists_without_a_total(&self) -> bool {
+        false
+    }
+
     /// Whether a list may miss a booking that was just made.
     fn lags(&self) -> bool {
         false

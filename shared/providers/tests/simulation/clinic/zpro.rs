@@ -162,6 +162,10 @@ impl Clinic for ZproClinic {
         Box::new(self.clone())
     }
 
+    fn lists_without_a_total(&self) -> bool {
+        self.agenda.envelope == Envelope::Bare
+    }
+
     fn shows_our_reference(&self) -> bool {
         self.agenda.shows_description
     }

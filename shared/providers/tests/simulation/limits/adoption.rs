@@ -69,7 +69,8 @@ impl World {
                 Some(chart) => then.is_at(ask.spot) && (chart.person == ask.patient || are_alike(ask.name, chart.name)),
                 None => then.row.spot.start == ask.spot.start && ask.mention().may_be_written_as(then.holder),
             };
-            fits && then.stands() && then.booking.is_none_or(|booking| booking.number != ask.number)
+            fits && (then.stands() || then.row.is_marked_as_moved)
+                && then.booking.is_none_or(|booking| booking.number != ask.number)
         })
     }
 }

@@ -90,7 +90,7 @@ impl World {
     pub(crate) fn is_lost_to_the_ledger(&self, entry: &Entry) -> Option<Limit> {
         let keeps_our_reference = self.configuration.provider == Provider::Feegow && self.clinic.shows_our_reference();
         None.or(self.was_edited_out_of_sight(entry).then_some(EditedBeforeItWasFound))
-            .or((entry.has_an_id_from_staff && !keeps_our_reference).then_some(MovedToANewId))
+            .or((entry.has_an_id_from_staff && !keeps_our_reference || entry.was_moved_unseen).then_some(MovedToANewId))
             .or(entry.was_given_away.then_some(RewrittenByStaff))
             .or_else(|| self.lost_its_claim(&entry.booking?))
             .or_else(|| {
@@ -101,13 +101,24 @@ impl World {
 
     pub(crate) fn shares_a_chair_within_limits(&self, ask: &Ask, other: &Entry) -> Option<Limit> {
         let came_unseen = self.is_lost_to_the_ledger(other).filter(|_| !self.stood_throughout(ask, other));
-        // The ledger lets go of a booking that staff gave away.
-        let is_unlisted = self.may_not_be_listed_yet(ask, other).filter(|_| other.staff_version > 0);
         self.staff_raced(ask, other)
             .or(self.lost_its_claim(ask))
             .or(came_unseen)
-            .or(is_unlisted)
+            .or(self.is_edited_and_unlisted(ask, other))
+            .or(self.staff_shifted_the_pages(ask))
             .or(self.booked_with_no_list(ask))
+    }
+
+    /// The ledger knows a new booking only at the time, and for the patient, that it was made for.
+    fn is_edited_and_unlisted(&self, ask: &Ask, other: &Entry) -> Option<Limit> {
+        self.may_not_be_listed_yet(ask, other).filter(|_| other.staff_version > 0)
+    }
+
+    /// Where a list has no total, a row that is deleted between two pages hides another.
+    fn staff_shifted_the_pages(&self, ask: &Ask) -> Option<Limit> {
+        let lost_a_row =
+            self.history[self.calls[ask.number].since..].windows(2).any(|pair| pair[1].len() < pair[0].len());
+        (lost_a_row && self.clinic.lists_without_a_total()).then_some(StaffRace)
     }
 
     /// With no hours, Z-PRO is booked on the ledger alone when its list has an unknown shape or, under
@@ -148,9 +159,9 @@ impl World {
         };
         let is_refilled =
             self.configuration.provider == Provider::Clinicall && self.versions_of(entry).any(was_booked_there);
-        let adopted =
-            self.calls.iter().any(|call| ask.is_from_the_sender_of(&call.ask) && self.may_have_adopted(call, entry))
-                || self.senders_move_may_have_adopted(ask.sender, entry);
+        let is_the_senders = |call: &Call| ask.sender.is(call.ask.sender) || ask.may_continue(&call.ask);
+        let adopted = self.calls.iter().any(|call| is_the_senders(call) && self.may_have_adopted(call, entry))
+            || self.senders_move_may_have_adopted(ask.sender, entry);
         let has_its_digits = |phone: &Phone| entry.holder.phone.is_some_and(|its| its.digits() == phone.digits());
         let gives_its_digits = ask.sender.phone.iter().chain(&ask.typed_phone).any(has_its_digits);
         None.or((is_namesakes || is_refilled).then_some(StaffReuseARow))
@@ -163,6 +174,7 @@ impl World {
     pub(crate) fn has_digits_of_two_countries(&self, entry: &Entry) -> Option<Limit> {
         // The description says how we wrote it, which only staff's typing the same digits can make untrue.
         let is_explained = self.clinic.shows_our_reference()
+            && entry.booking.is_some()
             && !self
                 .versions_of(entry)
                 .any(|then| then.placed_as.phone == Some(FOREIGNER.phone) && then.holder.phone != then.placed_as.phone);

@@ -53,18 +53,26 @@ impl World {
         let was_there_to_read = self.stood_throughout(ask, other) && self.may_not_be_listed_yet(ask, other).is_none();
         // What the agenda showed all along needs no ledger.
         let needed_the_ledger = !was_there_to_read || !row_ties && !shares_a_chair;
-        // Where overlaps are allowed, only calls that give one phone take turns.
-        let take_no_turns =
-            self.configuration.allows_overlaps && !was_there_to_read && new.holder.phone != other.holder.phone;
+        // What the row says now goes before what the ledger remembers of it.
+        let has_another_phone = other.holder.phone != other.placed_as.phone && other.holder.phone != new.holder.phone;
         let digits = self.has_digits_of_two_countries(other).or(self.has_digits_of_two_countries(new));
         None.or(self.staff_raced(ask, other).or(self.overwrote_staff(ask, new)))
             .or((new.row.chart != other.row.chart).then_some(OnePersonHasTwoCharts))
             .or((!shares_a_chair && !ledger_ties && (!row_ties || !was_there_to_read)).then_some(NothingTiesTwoCalls))
             .or(self.is_lost_to_the_ledger(other).or(self.lost_its_claim(ask)).filter(|_| needed_the_ledger))
-            .or((!shares_a_chair && !row_ties && other.was_renamed).then_some(RewrittenByStaff))
-            .or(take_no_turns.then_some(TwoSendersAtOnce))
+            .or((!shares_a_chair && !row_ties && (other.was_renamed || has_another_phone)).then_some(RewrittenByStaff))
+            .or(self.lost_the_registration_of(other))
+            .or(self.is_edited_and_unlisted(ask, other))
+            .or(self.staff_shifted_the_pages(ask))
             .or(digits.filter(|_| !shares_a_chair))
             .or(self.booked_with_no_list(ask))
+    }
+
+    /// We never learnt the number of that pre-registration, so what staff book in it cannot be read.
+    fn lost_the_registration_of(&self, entry: &Entry) -> Option<Limit> {
+        let is_lost = |call: &Call| call.registered(entry.holder.person) && call.lost_its_reply;
+        (self.configuration.provider == Provider::Klingo && self.calls.iter().any(is_lost))
+            .then_some(RegistrationIsUnresolved)
     }
 
     /// By any name and phone that the appointment has had, since the ledger remembers what staff rewrite.
@@ -113,12 +121,6 @@ impl World {
             && ask.cpf.is_some()
             && !ask.gives_birth_date
             && self.clinic.charts().iter().filter(|chart| chart.phone == other.holder.phone).count() > 1;
-        // We never learnt the number of that pre-registration, so what staff book in it cannot be read.
-        let lost_the_registration = |call: &Call| {
-            self.configuration.provider == Provider::Klingo
-                && call.registered(other.holder.person)
-                && call.lost_its_reply
-        };
         let came_meanwhile = !self.history[call.since].iter().any(|then| then.is(other));
         let is_one_more = other.booking.is_some_and(|booking| booking.additional);
         let anothers = |applies: bool, limit| (applies && own_booking.is_none()).then_some(limit);
@@ -127,10 +129,13 @@ impl World {
             .or(self.staff_raced(ask, other).filter(|_| !is_tied_as_booked))
             .or(anothers(came_meanwhile && other.booking.is_some(), TwoSendersAtOnce))
             .or(anothers(is_one_of_several, SharedPhoneHidesAChart))
-            .or(anothers(self.calls.iter().any(lost_the_registration), RegistrationIsUnresolved))
+            .or(self.lost_the_registration_of(other).filter(|_| own_booking.is_none()))
             .or(self.may_not_be_listed_yet(ask, other).filter(|_| own_booking.is_none()))
             .or((!is_tied_as_it_stands && !is_tied_as_booked).then_some(NothingTiesTwoCalls))
-            .or(self.is_lost_to_the_ledger(other).filter(|_| !is_read))
+            .or(self
+                .is_lost_to_the_ledger(other)
+                .or(other.was_renamed.then_some(RewrittenByStaff))
+                .filter(|_| !is_read))
             .or(self.has_digits_of_two_countries(other))
             .or(self.lost_its_claim(ask))
             .or(self.booked_with_no_list(ask))
