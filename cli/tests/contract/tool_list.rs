@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     clinicall::clinicall,
-    klingo::{NEW_PATIENTS, support::keys_of},
+    klingo::NEW_PATIENTS,
     reminders::{REMINDERS, STAFF_TOKEN},
     support::*,
 };

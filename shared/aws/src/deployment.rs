@@ -50,7 +50,7 @@ impl Deployment {
             Some(table) => deployed_ledger(settings, table, &self.aws),
             None => Ledger::in_memory(settings.settle),
         };
-        let transport = Arc::new(Https::new(&self.setup.base_url, settings.upstream_timeout)?);
+        let transport = Arc::new(Https::without_waiting_for_roots(&self.setup.base_url, settings.upstream_timeout)?);
         let tools = Tools::new(self.setup.clone(), transport, self.provider_token(), ledger)
             .with_reception(self.reception_store());
         Ok(if settings.under_sam_local {

@@ -7,6 +7,7 @@ on_every_calendar!(
     a_long_block_that_began_days_before_is_not_booked_over,
     a_lost_booking_is_found_wherever_staff_moved_it,
     an_unreadable_agenda_takes_no_booking,
+    an_older_booking_that_cannot_be_checked_is_asked_about_and_not_shown,
     a_late_repeat_that_cannot_be_checked_does_not_say_booked,
     with_no_sender_a_change_of_mind_is_asked_about_and_shown_nothing,
     with_no_sender_an_older_booking_shows_only_its_times_and_only_to_her_phone,
@@ -94,6 +95,22 @@ async fn a_late_repeat_that_cannot_be_checked_does_not_say_booked<C: Staff>() {
     let error = book(&rig, HER_PHONE, hers(ten())).await.refused(C::API_ERROR);
     assert!(error["reference"].is_string());
     assert_says(&error, &["agendado antes", "não agende outro"]);
+}
+
+async fn an_older_booking_that_cannot_be_checked_is_asked_about_and_not_shown<C: Staff>() {
+    let rig = clinic_with::<C>(Lines::default(), &[QUICK_SETTLE]).await;
+    book(&rig, A_VISITOR, hers(ten())).await.written();
+    rig.provider.clinic().cancels_the_newest();
+    settle().await;
+    rig.provider.fail(C::SHOWS, Fault::reply(500, UPSTREAM_TEXT));
+    // The new time is read first, and then the agenda is down.
+    rig.provider.fail("list", Fault::reply(500, UPSTREAM_TEXT).every(2));
+    let later = hers(instant(0, "16:00"));
+    let question = book(&rig, A_VISITOR, later.clone()).await.refused("ALREADY_BOOKED");
+    assert_eq!(question.get("appointments"), None);
+    assert_says(&question, &["não foi possível conferir", "additional"]);
+    rig.provider.heal();
+    book(&rig, A_VISITOR, later).await.written();
 }
 
 async fn with_no_sender_a_change_of_mind_is_asked_about_and_shown_nothing<C: Staff>() {

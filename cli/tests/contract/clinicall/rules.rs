@@ -157,3 +157,15 @@ async fn a_relative_is_another_patient_and_of_two_times_at_once_one_is_booked() 
     let one_more = with(booking_of(&MARINA, &rows[4]), json!({"additional": true}));
     rig.call_with(HER_PHONE, "agendar", one_more).await.unknown("OUTCOME_UNKNOWN");
 }
+
+#[tokio::test]
+async fn what_another_sender_booked_for_her_is_not_shown_once_it_cannot_be_checked() {
+    let rig = clinicall(&[QUICK_SETTLE]).await;
+    let (first, second) = (offered(&rig, 0).await, offered(&rig, 1).await);
+    book_as(&rig, A_VISITOR, &MARINA, &first).await.written();
+    rig.provider.clinic().reassign(first.id, OTAVIO.id);
+    settle().await;
+    // The new day is read first.
+    rig.provider.fail("rows", Fault::reply(500, UPSTREAM_TEXT).every(2));
+    assert_eq!(book_as(&rig, HER_PHONE, &MARINA, &second).await.refused("ALREADY_BOOKED").get("appointments"), None);
+}

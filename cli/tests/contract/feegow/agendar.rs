@@ -177,6 +177,25 @@ async fn what_a_sender_booked_for_another_patient_stops_counting_once_staff_canc
 }
 
 #[tokio::test]
+async fn a_lost_booking_for_another_patient_counts_only_if_it_landed() {
+    for landed in [false, true] {
+        let rig = Rig::<Feegow>::with_profile("[rules]\nper_sender = 1", &[QUICK_SETTLE]).await;
+        let book_for = async |offset, name| {
+            let booking = with(free_slot(&rig, offset, "08:30").await, json!({"patientName": name}));
+            rig.call_with(FAMILYS_PHONE, "agendar", booking).await
+        };
+        rig.provider.fail("book", Fault::reply(504, "").times(1));
+        book_for(0, "Tiago").await.unknown("FEEGOW_API_ERROR");
+        if landed {
+            add(&rig, &TIAGO, 901, on(day(0), "08:30"));
+        }
+        settle().await;
+        let mothers = book_for(1, "Renata").await;
+        drop(if landed { mothers.refused("LIMIT_REACHED") } else { mothers.written() });
+    }
+}
+
+#[tokio::test]
 async fn a_patient_is_not_booked_or_moved_into_her_visit_with_another_professional() {
     let rig = feegow(&[]).await;
     rig.provider.clinic().one_booking_per_professional = false;

@@ -73,13 +73,55 @@ async fn a_cancel_touches_one_instance_of_a_series() {
 }
 
 #[tokio::test]
-async fn an_event_that_staff_moved_to_another_calendar_is_not_said_to_be_cancelled() {
-    let rig = with_two_calendars().await;
-    let own = booked(&rig, hers(ten())).await;
+async fn a_new_booking_that_cannot_be_read_is_not_taken_for_gone_because_the_list_lacks_it() {
+    let rig = clinic::<Google>().await;
+    rig.provider.clinic().list_lag_ms = 60_000;
+    booked(&rig, hers(ten())).await;
+    rig.provider.fail("get", Fault::reply(500, UPSTREAM_TEXT));
+    book(&rig, HER_PHONE, hers(ten())).await.duplicate();
+    book(&rig, A_STRANGER, strangers(ten())).await.refused("GOOGLE_API_ERROR");
+    assert_eq!(rig.provider.count("insert"), 1);
+}
+
+#[tokio::test]
+async fn a_lost_booking_that_staff_moved_and_renamed_is_not_shown_to_its_first_patient() {
+    let rig = clinic::<Google>().await;
+    rig.provider.fail("insert", Fault::drop_connection().committed());
+    rig.provider.fail("get", Fault::reply(500, UPSTREAM_TEXT));
+    book(&rig, HER_PHONE, hers(ten())).await.unknown("GOOGLE_API_ERROR");
+    rig.provider.heal();
     let id = newest(&rig).id;
+    rig.provider.clinic().moves_the_newest(instant(3, "15:00"));
+    rig.provider.clinic().describe(&id, &format!("Paciente: {STRANGER}\nTelefone: +{PHONE}"));
+    let refusal = book(&rig, HER_PHONE, hers(ten())).await.refused("PATIENT_MISMATCH");
+    assert!(!refusal.to_string().contains("15:00"), "{refusal}");
+}
+
+#[tokio::test]
+async fn our_event_keeps_its_id_when_staff_drag_it_to_another_calendar() {
+    for deleted_keep_details in [false, true] {
+        let (rig, visitor) = (with_two_calendars().await, &[by_id("web:sessao-7f3a91c4")]);
+        let id = book(&rig, visitor, hers(ten())).await.written()["id"].clone();
+        let event = newest(&rig).id;
+        rig.provider.clinic().deleted_keep_details = deleted_keep_details;
+        assert!(rig.provider.clinic().move_to_calendar(&event, TEOS_CALENDAR));
+        for sender in [HER_PHONE, visitor] {
+            assert_eq!(each(&list(&rig, sender).await["appointments"], "id"), [&id]);
+        }
+        book(&rig, visitor, hers(instant(1, "10:00"))).await.refused("ALREADY_BOOKED");
+        rig.call_with(visitor, "cancelar", json!({"appointmentId": id})).await.written();
+        assert_eq!(rig.provider.clinic().starts(), []);
+    }
+}
+
+#[tokio::test]
+async fn an_event_that_staff_made_and_dragged_to_another_calendar_is_not_said_to_be_cancelled() {
+    let rig = with_two_calendars().await;
+    rig.provider.clinic().books(&format!("Consulta - {IARA}"), NAME, PHONE, ten());
+    let listed = async || json!({"appointmentId": list(&rig, HER_PHONE).await["appointments"][0]["id"]});
+    let (before, event) = (listed().await, newest(&rig).id);
     rig.provider.clinic().deleted_keep_details = true;
-    assert!(rig.provider.clinic().move_to_calendar(&id, TEOS_CALENDAR));
-    rig.call_with(HER_PHONE, "cancelar", own).await.refused("NOT_FOUND");
-    let moved = json!({"appointmentId": list(&rig, HER_PHONE).await["appointments"][0]["id"]});
-    rig.call_with(HER_PHONE, "cancelar", moved).await.written();
+    assert!(rig.provider.clinic().move_to_calendar(&event, TEOS_CALENDAR));
+    rig.call_with(HER_PHONE, "cancelar", before).await.refused("NOT_FOUND");
+    rig.call_with(HER_PHONE, "cancelar", listed().await).await.written();
 }

@@ -3,8 +3,11 @@
 mod agendar;
 mod agendar_again;
 mod cadastrar;
+mod charts;
+mod confirmar;
 mod consultar_catalogo;
 mod consultar_horarios;
+mod day_list;
 mod doctor;
 mod hold_flow;
 mod identification;

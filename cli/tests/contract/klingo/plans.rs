@@ -66,6 +66,17 @@ async fn the_plan_outlives_a_lost_reply_and_a_move_by_staff() {
 }
 
 #[tokio::test]
+async fn the_plan_of_a_lost_booking_goes_with_a_move_that_comes_before_any_list() {
+    let rig = klingo(&[SELF_SERVICE]).await;
+    rig.provider.fail("book", Fault::drop_connection().committed());
+    blind_once_sent(&rig);
+    rig.book(json!({"planId": ACTIVE_PLAN})).await.unknown("KLINGO_API_ERROR");
+    rig.provider.heal();
+    let id = rig.provider.clinic().standing().next().unwrap().id;
+    assert_eq!(plan_of(&rig, &move_to(&rig, id, 1, json!({})).await), Some(ACTIVE_PLAN));
+}
+
+#[tokio::test]
 async fn a_voucher_that_staff_made_in_the_place_of_ours_does_not_get_our_plan() {
     let rig = klingo(&[SELF_SERVICE]).await;
     let ours = id_of(&rig.book(json!({"planId": ACTIVE_PLAN})).await.written());

@@ -79,6 +79,26 @@ async fn a_session_whose_user_is_not_that_person_is_dropped() {
 }
 
 #[tokio::test]
+async fn a_wrong_session_is_not_an_empty_list_for_the_chat_that_booked_her() {
+    let (rig, chat) = (with_newcomer().await, &[by_id("web:visita")]);
+    let booking = json!({"slotId": slot(0, "08:30"), "specialtyId": "6101"});
+    rig.call_with(chat, "agendar", with(facts_of(&NEWCOMER), booking)).await.written();
+    let another = json!({"id": 4101, "nome": MARINA.name, "nascimento": MARINA.birth_date});
+    rig.provider.fail("login", Fault::reply(200, json!({"access_token": "sessao-simulada-x", "user": another})));
+    let hers = json!({"patientPhone": NEWCOMER.phone, "patientBirthDate": NEWCOMER.birth_date});
+    rig.call_with(chat, "consultar_agendamentos", hers).await.refused("PATIENT_MISMATCH");
+}
+
+#[tokio::test]
+async fn a_login_that_gives_no_session_does_not_hide_what_she_booked_before_the_completion() {
+    let rig = with_newcomer().await;
+    book_newcomer(&rig, json!({})).await.written();
+    rig.provider.clinic().complete(4101).unwrap();
+    rig.provider.fail("login", Fault::reply(200, json!({})));
+    ask_as_newcomer(&rig, "consultar_agendamentos", json!({})).await.refused("AUTHENTICATION_ERROR");
+}
+
+#[tokio::test]
 async fn between_a_mother_with_a_chart_and_her_registered_child_the_name_or_birth_date_picks() {
     let rig = klingo(&[many_bookings().setting(), NEW_PATIENTS, SELF_SERVICE]).await;
     assert_registered(register(&rig, with(relative(0), json!({"patientPhone": MARINA.phone}))).await, false);

@@ -23,20 +23,6 @@ pub(crate) async fn run_doctor<C: Clinic>(rig: &Rig<C>, settings: Settings<'_>) 
     run_beside(rig, settings, &["doctor", "--local"]).await
 }
 
-#[track_caller]
-pub(crate) fn assert_holds_none(text: &str, secrets: &[&str]) {
-    let lower = text.to_lowercase();
-    let found = Vec::from_iter(secrets.iter().filter(|secret| lower.contains(&secret.to_lowercase())));
-    assert!(found.is_empty(), "{found:?} leaked in:\n{text}");
-}
-
-#[track_caller]
-pub(crate) fn keys_of(object: &Value) -> String {
-    let mut keys = Vec::from_iter(object.as_object().expect("an object").keys().map(String::as_str));
-    keys.sort();
-    keys.join(" ")
-}
-
 /// Replies as large as may be, and what they cost the server.
 #[cfg(target_os = "linux")]
 pub(crate) mod flood {

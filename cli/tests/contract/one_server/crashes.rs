@@ -91,7 +91,7 @@ async fn after_the_answer_the_repeat_is_a_duplicate_with_no_agenda_to_ask() {
 async fn at_any_moment_of_many_writes_the_file_opens_again_and_every_write_has_its_claim() {
     let disk = Disk::new();
     let profile = Profile::new("[rules]\nper_sender = 100\nsecond_booking = \"allow\"");
-    let settings = &[disk.setting(), profile.setting()];
+    let settings = &[disk.setting(), profile.setting(), ("SETTLE_SECONDS", "600")];
     let mut rig = zpro(settings).await;
     for round in 0..8 {
         let sent_before = rig.provider.count("create");
@@ -100,9 +100,9 @@ async fn at_any_moment_of_many_writes_the_file_opens_again_and_every_write_has_i
         eventually(|| rig.provider.count("create") > sent_before + round as u64).await;
         rig.server.kill();
         join_all(calls).await;
+        age_claims(&disk, 30);
         rig.restart(settings);
     }
-    age_claims(&disk, 30);
     rig.blind();
     for start in rig.standing() {
         let Answer(repeat) = rig.book(json!({"startAt": start})).await;

@@ -4,6 +4,8 @@ use super::*;
 use crate::klingo::support::flood::*;
 
 async fn count_reminders<C: agenda_simulators::Clinic>(mut rig: Rig<C>, route: &str, flood: Fault) -> usize {
+    // The first list of any length pages the code in.
+    list(&rig.server).await;
     let gauge = Gauge::on(&mut rig.server);
     rig.provider.fail(route, flood);
     let count = list(&rig.server).await["reminders"].as_array().unwrap().len();

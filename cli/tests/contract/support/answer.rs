@@ -93,3 +93,17 @@ pub(crate) fn assert_says(object: &Value, words: &[&str]) {
         assert!(message.to_lowercase().contains(&word.to_lowercase()), "{word:?} is not in {message:?}");
     }
 }
+
+#[track_caller]
+pub(crate) fn assert_holds_none(text: &str, secrets: &[&str]) {
+    let lower = text.to_lowercase();
+    let found = Vec::from_iter(secrets.iter().filter(|secret| lower.contains(&secret.to_lowercase())));
+    assert!(found.is_empty(), "{found:?} leaked in:\n{text}");
+}
+
+#[track_caller]
+pub(crate) fn keys_of(object: &Value) -> String {
+    let mut keys = Vec::from_iter(object.as_object().expect("an object").keys().map(String::as_str));
+    keys.sort();
+    keys.join(" ")
+}

@@ -24,6 +24,20 @@ async fn it_is_one_agenda_unless_the_clinic_allows_overlaps() {
 }
 
 #[tokio::test]
+async fn where_overlaps_are_allowed_a_patient_is_not_booked_over_her_own_lost_booking() {
+    let rig = zpro(&[OVERLAPS]).await;
+    let from_her_chat = async |time, phone| {
+        let booking = json!({"startAt": at(0, time), "patient": {"name": NAME, "phone": phone}, "additional": true});
+        rig.call_with(&[by_id("web:visita")], "agendar", booking).await
+    };
+    rig.provider.fail("create", Fault::reply(201, UPSTREAM_TEXT).committed().times(1));
+    rig.provider.fail("list", Fault::reply(500, UPSTREAM_TEXT));
+    from_her_chat("10:00", PHONE).await.unmapped();
+    rig.provider.heal();
+    from_her_chat("10:15", STRANGERS_PHONE).await.refused("SLOT_TAKEN");
+}
+
+#[tokio::test]
 async fn a_server_with_no_list_books_on_the_ledger_alone_and_any_other_failure_books_nothing() {
     let rig = zpro(&[]).await;
     rig.provider.fail("list", Fault::reply(500, UPSTREAM_TEXT));

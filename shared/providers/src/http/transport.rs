@@ -13,7 +13,7 @@ use tokio::{
 };
 use url::Url;
 
-use super::tls::{tls_with_no_roots, tls_with_system_roots};
+use super::tls::{check_system_roots, tls_with_no_roots, tls_with_system_roots};
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
 /// Eight of the largest replies would fill half of a function's memory, so those beyond this size take turns.
@@ -85,7 +85,17 @@ pub struct Https {
 }
 
 impl Https {
+    /// Fails on a machine that has no root certificates, if `base_url` needs them.
     pub fn new(base_url: &Url, timeout: Duration) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        let https = Self::without_waiting_for_roots(base_url, timeout)?;
+        if base_url.scheme() == "https" {
+            check_system_roots()?;
+        }
+        Ok(https)
+    }
+
+    /// For a cold start.
+    pub fn without_waiting_for_roots(base_url: &Url, timeout: Duration) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let tls = if base_url.scheme() == "https" { tls_with_system_roots()? } else { tls_with_no_roots()? };
         let client = || {
             let builder = if is_loopback(base_url) { Client::builder().no_proxy() } else { Client::builder() };
