@@ -125,3 +125,14 @@ async fn an_event_that_staff_made_and_dragged_to_another_calendar_is_not_said_to
     rig.call_with(HER_PHONE, "cancelar", before).await.refused("NOT_FOUND");
     rig.call_with(HER_PHONE, "cancelar", listed().await).await.written();
 }
+
+#[tokio::test]
+async fn an_event_named_only_by_its_title_is_not_moved_over_its_patients_lost_booking() {
+    let rig = with_two_calendars().await;
+    let title = format!("{NAME} - {IARA}");
+    rig.provider.clinic().add(event("11:00", "11:30").titled(&title).described(&format!("Celular: {PHONE}")));
+    let id = list(&rig, HER_PHONE).await["appointments"][0]["id"].clone();
+    rig.provider.fail("insert", Fault::drop_connection());
+    book(&rig, &[], with(hers(ten()), json!({"professional": TEO}))).await.unknown("GOOGLE_API_ERROR");
+    rig.call_with(HER_PHONE, "remarcar", json!({"appointmentId": id, "startAt": ten()})).await.refused("SLOT_TAKEN");
+}

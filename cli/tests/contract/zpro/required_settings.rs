@@ -38,6 +38,16 @@ async fn where_overlaps_are_allowed_a_patient_is_not_booked_over_her_own_lost_bo
 }
 
 #[tokio::test]
+async fn where_overlaps_are_allowed_a_write_on_its_way_holds_up_only_its_own_patient() {
+    let rig = zpro(&[OVERLAPS]).await;
+    rig.provider.fail("create", Fault::drop_connection().times(1));
+    rig.book(json!({})).await.unknown("ZPRO_API_ERROR");
+    let with_no_phone = json!({"startAt": at(0, "10:15"), "patient": {"name": NAME}});
+    rig.call_with(&[by_id("web:visita")], "agendar", with_no_phone).await.refused("SLOT_TAKEN");
+    rig.book(strangers("10:15")).await.written();
+}
+
+#[tokio::test]
 async fn a_server_with_no_list_books_on_the_ledger_alone_and_any_other_failure_books_nothing() {
     let rig = zpro(&[]).await;
     rig.provider.fail("list", Fault::reply(500, UPSTREAM_TEXT));

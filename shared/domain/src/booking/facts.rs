@@ -8,6 +8,11 @@ pub const SEARCH_AGAIN: &str = "Busque outro horário com consultar_horarios.";
 
 /// What the clinic's agenda says about one booking, in the order in which [`super::Booking::make`] asks.
 pub trait BookingFacts: Sync {
+    /// As [`crate::ledger::Write::may_overlap_others`].
+    fn may_overlap_others(&self) -> bool {
+        false
+    }
+
     /// As [`crate::ledger::Write::find_in_agenda`].
     fn find_in_agenda(&self, claim: &Claim) -> impl Future<Output = Evidence> + Send;
 

@@ -168,6 +168,10 @@ impl<F: BookingFacts> Write for Booking<'_, F> {
         &self.options.former_locks
     }
 
+    fn may_overlap_others(&self) -> bool {
+        self.facts.may_overlap_others()
+    }
+
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         self.facts.find_in_agenda(claim).await
     }

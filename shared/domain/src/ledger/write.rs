@@ -17,6 +17,11 @@ pub trait Write: Sync {
         &[]
     }
 
+    /// Whether the clinic sees several patients at once, so that each competes only with themselves.
+    fn may_overlap_others(&self) -> bool {
+        false
+    }
+
     /// Asks the provider what became of a write, an earlier one or this one.
     fn find_in_agenda(&self, claim: &Claim) -> impl Future<Output = Evidence> + Send;
 

@@ -77,6 +77,10 @@ impl CalendarBooking<'_> {
 }
 
 impl BookingFacts for CalendarBooking<'_> {
+    fn may_overlap_others(&self) -> bool {
+        self.clinic.practice.allows_overlaps
+    }
+
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         let start = self.wanted.time.start;
         let takes_this_time = claim.intent.booking_lock().is_some() && claim.intent.start == Some(start);

@@ -1,8 +1,8 @@
 //! What a calendar's ledger records are about. The parts of each digest belong to the stored format.
 
 use agenda_domain::{
-    ledger::{Key, Keys, Kind, Lock, Patient, People},
-    values::{Interval, Name, Phone, fold},
+    ledger::{Key, Keys, Kind, Lock, People},
+    values::{Interval, Phone},
 };
 use jiff::Timestamp;
 
@@ -35,22 +35,12 @@ impl CalendarClinic<'_> {
     /// The records of a write that gives the patient this time.
     pub(super) fn locks_to_take(&self, time: Interval, People { keys, patient, .. }: &People) -> Vec<Lock> {
         let foreign = patient.phone.iter().filter(|phone| phone.could_pass_for_brazilian());
-        // Where several patients are seen at once, each competes only with themselves.
-        let competitor = self.practice.allows_overlaps.then(|| competitor(patient));
         let stretches = time.start.as_second() / STRETCH_SECONDS..=(time.end.as_second() - 1) / STRETCH_SECONDS;
-        let stretch_key = |stretch: i64| {
-            let stretch = stretch.to_string();
-            self.key(keys, "half-hour", &Vec::from_iter([&*stretch].into_iter().chain(competitor.as_deref())))
-        };
+        let stretch_key = |stretch: i64| self.key(keys, "half-hour", &[&stretch.to_string()]);
         [Lock::new(Kind::Booking, self.start_key(keys, time.start))]
             .into_iter()
             .chain(foreign.map(|phone| Lock::new(Kind::Sender, self.foreign_phone_key(keys, phone))))
             .chain(stretches.take(MOST_STRETCHES).map(|stretch| Lock::new(Kind::Agenda, stretch_key(stretch))))
             .collect()
     }
-}
-
-fn competitor(patient: &Patient) -> String {
-    let by_name = || fold(patient.name.as_ref().and_then(Name::greeting).unwrap_or_default());
-    patient.phone.as_ref().map_or_else(by_name, |phone| phone.canonical().to_owned())
 }

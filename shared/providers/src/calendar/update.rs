@@ -74,6 +74,10 @@ impl Write for Update<'_> {
         &self.former_locks
     }
 
+    fn may_overlap_others(&self) -> bool {
+        self.clinic.practice.allows_overlaps
+    }
+
     async fn find_in_agenda(&self, claim: &Claim) -> Evidence {
         let is_about_it = claim.is_about(&self.row.id) || self.row.was_made_by(&claim.reference);
         let trace = if is_about_it && claim.ends_at < self.read_at {

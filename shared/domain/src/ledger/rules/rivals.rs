@@ -24,7 +24,7 @@ pub(crate) fn rivals<'a>(write: &'a impl Write, intent: &'a Intent, records: &'a
             let relation = match lock.kind {
                 Kind::Appointment => Some(appointment::relation(intent, claim)),
                 Kind::Booking | Kind::Vacated => booking::relation(intent, lock, write.people(), claim),
-                Kind::Agenda => agenda::relation(intent, write.people(), claim),
+                Kind::Agenda => agenda::relation(write, intent, claim),
                 // One sender's bookings take turns, so that the cap and the question hold for calls made at once.
                 Kind::Sender => matches!(intent.action, Action::Book | Action::Hold).then_some(Relation::Counted),
                 // A registration judges these itself, once they have ended.

@@ -28,8 +28,16 @@ impl World {
                 entry.holder.person.phone == ask.patient.phone && self.looks_replaced(entry, agenda) == entry.stands()
             })
         };
-        (follows && self.history[self.calls[ask.number].since..].iter().any(is_misread))
-            .then_some(Limit::MovedRowIsAmbiguous)
+        // A relative's row is read by its id alone, so its old half counts for the sender who booked it.
+        let still_counts = |entry: &Entry| {
+            entry.row.is_marked_as_moved
+                && !entry.stands()
+                && entry.holder.person != ask.patient
+                && entry.booking.is_some_and(|booking| booking.sender.is(ask.sender))
+        };
+        (follows && self.history[self.calls[ask.number].since..].iter().any(is_misread)
+            || promise == AllWorksOnceFaultsEnd && self.agenda().iter().any(still_counts))
+        .then_some(Limit::MovedRowIsAmbiguous)
     }
 
     /// All that the patient's later rows can tell.
