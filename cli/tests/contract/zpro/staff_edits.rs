@@ -104,3 +104,13 @@ async fn the_list_has_no_last_day() {
     assert_eq!(rig.listed(&[by_phone(PHONE)], json!({})).await, ids);
     assert_eq!(rig.listed(WEB, json!({})).await, ids[..1]);
 }
+
+#[tokio::test]
+async fn a_row_given_to_an_alike_name_on_another_phone_and_moved_is_hidden_from_its_first_sender() {
+    let rig = roomy_zpro(&[]).await;
+    let id = rig.booked(WEB, named("Heloísa", Some(STRANGERS_PHONE), 0)).await;
+    rig.provider.clinic().rename(id, NAME);
+    rig.provider.clinic().set_phone(id, Some(PHONE));
+    rig.provider.clinic().moves(id, 1, "10:00");
+    rig.agendar(WEB, named(NAME, Some(PHONE), 1)).await.refused("SLOT_TAKEN");
+}

@@ -68,7 +68,9 @@ impl<F: BookingFacts> Booking<'_, F> {
         let sender = self.people.sender;
         // With no sender, a move may have been anybody's, and opens nothing anew.
         let opens_it = |claim: &Claim| sender.is_known() || claim.intent.action != Action::Move;
-        if earlier.is_some_and(|claim| self.people.is_sender_of(claim, self.call.now()) && opens_it(claim)) {
+        if let Some(claim) = earlier.filter(|claim| self.people.is_sender_of(claim, self.call.now()) && opens_it(claim))
+            && !self.facts.was_given_away(appointment, claim).await
+        {
             return Ok(Disclosure::Everything);
         }
         let (phone, if_on_it) = match &sender.phone {

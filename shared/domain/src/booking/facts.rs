@@ -20,6 +20,11 @@ pub trait BookingFacts: Sync {
     fn own_appointment(&self, earlier: &Earlier)
     -> impl Future<Output = Result<Option<Appointment>, ToolError>> + Send;
 
+    /// Whether staff gave that appointment to somebody else, whose name is like that of the `earlier` write's patient.
+    fn was_given_away(&self, _: Option<&Appointment>, _earlier: &Claim) -> impl Future<Output = bool> + Send {
+        async { false }
+    }
+
     /// Whether that appointment, or else the write that may have made one, stands on this phone, or on none.
     fn is_on_phone(
         &self,

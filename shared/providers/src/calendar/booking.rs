@@ -115,6 +115,11 @@ impl BookingFacts for CalendarBooking<'_> {
         Ok(None)
     }
 
+    async fn was_given_away(&self, appointment: Option<&Appointment>, earlier: &Claim) -> bool {
+        let row = self.row_of(appointment).await;
+        row.is_some_and(|row| matches!(self.clinic.trace_in(row, earlier, self.people), Trace::GivenAway))
+    }
+
     async fn is_on_phone(
         &self,
         phone: Option<&Phone>,
