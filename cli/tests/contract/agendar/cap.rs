@@ -103,10 +103,11 @@ async fn what_cannot_be_read_still_counts() {
 
 #[tokio::test]
 async fn an_appointment_stops_counting_when_its_time_comes() {
-    let rig = ruled::<Zpro>(&format!("{}\nnotice_minutes = 0", cap(1)), &[]).await;
+    let rig = ruled::<Zpro>(&format!("{}\nnotice_minutes = 0", cap(1)), &[("CLINIC_TIMEZONE", &zone_at_noon())]).await;
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(4);
     rig.booked(WEB, with(booking(&RENATA, 0, "08:00"), json!({"startAt": soon}))).await;
     eventually(|| jiff::Timestamp::now() > soon).await;
     rig.blind();
-    rig.booked(WEB, booking(&RENATA, 0, "08:00")).await;
+    let later = soon + jiff::SignedDuration::from_hours(2);
+    rig.booked(WEB, with(booking(&RENATA, 0, "08:00"), json!({"startAt": later}))).await;
 }

@@ -97,7 +97,7 @@ async fn at_any_moment_of_many_writes_the_file_opens_again_and_every_write_has_i
         let sent_before = rig.provider.count("create");
         let calls =
             Vec::from_iter((8..18).map(|hour| start_booking(&rig.server, &at(round, &format!("{hour:02}:00")))));
-        eventually(|| rig.provider.count("create") > sent_before + round as u64).await;
+        eventually(|| rig.provider.count("create") > sent_before + round as u64 % 4).await;
         rig.server.kill();
         join_all(calls).await;
         age_claims(&disk, 30);

@@ -66,9 +66,7 @@ async fn two_staff_tokens_work_while_one_replaces_the_other() {
 
 #[tokio::test]
 async fn the_date_is_from_today_to_7_days_ahead_in_any_form() {
-    // There it is now between noon and one, so midnight is far.
-    let hours_ahead = 12 - Timestamp::now().as_second() / 3_600 % 24;
-    let zone = format!("Etc/GMT{:+}", -hours_ahead);
+    let zone = zone_at_noon();
     let today = today_in(&zone);
     let rig = zpro(&on_with(&[("CLINIC_TIMEZONE", &zone)])).await;
     for bad in [today - 1.day(), today + 8.days()].map(|date| date.to_string()).iter().map(String::as_str).chain([
@@ -92,7 +90,10 @@ async fn the_date_is_from_today_to_7_days_ahead_in_any_form() {
         (format!("?outro=1&date=+{}%20", brazilian(last).replace('/', "%2F")), last),
         (format!("?date={last}T23:30:00.000-03:00"), last),
     ] {
-        let empty = json!({"success": true, "date": date, "withoutPhone": 0, "reminders": []});
+        let mut empty = json!({"success": true, "date": date, "withoutPhone": 0, "reminders": []});
+        if is_national_holiday(date) {
+            empty["closed"] = true.into();
+        }
         assert_eq!(ask_for(&rig.server, &query).await, (200, empty), "{query}");
     }
 

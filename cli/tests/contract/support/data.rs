@@ -23,6 +23,11 @@ pub(crate) fn today() -> Date {
     time_zone().to_datetime(Timestamp::now()).date()
 }
 
+/// A time zone in which it is now between noon and one, so that night and midnight are far.
+pub(crate) fn zone_at_noon() -> String {
+    format!("Etc/GMT{:+}", Timestamp::now().as_second() / 3_600 % 24 - 12)
+}
+
 /// Day 0 is a Monday at least a week from now, which begins a fortnight with no holiday.
 pub(crate) fn day(offset: i32) -> Date {
     static MONDAY: LazyLock<Date> = LazyLock::new(|| {

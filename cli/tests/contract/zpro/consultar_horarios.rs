@@ -49,7 +49,8 @@ async fn every_appointment_but_a_cancelled_one_takes_its_time_in_every_envelope_
 
 #[tokio::test]
 async fn by_default_the_first_20_slots_from_now_are_given() {
-    let rig = zpro(&[("ZPRO_OPENING_HOURS", "seg-dom 00:00-23:30")]).await;
+    let profile = Profile::new("[rules]\nnotice_minutes = 0\n[agenda]\nnational_holidays = false");
+    let rig = zpro(&[("ZPRO_OPENING_HOURS", "seg-dom 00:00-23:30"), profile.setting()]).await;
     let started = jiff::Timestamp::now();
     let found = rig.call("consultar_horarios", json!({})).await.success();
     let starts: Vec<jiff::Timestamp> = each(&found["slots"], "startAt").iter().map(|at| at.parse().unwrap()).collect();
