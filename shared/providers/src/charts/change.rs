@@ -112,10 +112,10 @@ impl<'a> RowChange<'a> {
         }
         let (people, start) = (person.people(keys), row.map(|row| row.start));
         let (charts, known) = (person.chart_ids(), person.claims_on(row.as_slice()).await?);
-        let made_it = |claim: &&Claim| {
+        let makers = Vec::from_iter(known.iter().filter(|claim| {
             claim.intent.action != Action::Cancel && row.is_some_and(|row| person.made(claim, row, &rows))
-        };
-        let booking = people.booking_of(id, &known).or(known.iter().filter(made_it).find(|claim| !claim.is_open()));
+        }));
+        let booking = people.booking_of(id, &known).or(makers.iter().copied().find(|claim| !claim.is_open()));
 
         let mut locks = guards.to_vec();
         // A move to another professional at the same time has one record for both ends.
@@ -123,7 +123,7 @@ impl<'a> RowChange<'a> {
             locks.extend(charts.iter().map(|chart| Lock::new(Kind::Vacated, records.time(chart, start))));
         }
         // A booking whose reply was lost still tells the plan.
-        let booked_plan = booking.or(known.iter().find(made_it)).and_then(|claim| claim.intent.plan_id);
+        let booked_plan = booking.or(makers.first().copied()).and_then(|claim| claim.intent.plan_id);
         let to = to.cloned().map(|slot| match row.filter(|_| system.capabilities().moves_in_place) {
             Some(row) => SlotChoice {
                 plan: booked_plan,
