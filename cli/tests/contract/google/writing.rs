@@ -84,6 +84,30 @@ async fn a_new_booking_that_cannot_be_read_is_not_taken_for_gone_because_the_lis
 }
 
 #[tokio::test]
+async fn the_time_of_a_move_is_taken_while_the_list_still_shows_the_old_one() {
+    for old in ["09:00", "11:00"] {
+        let rig = clinic::<Google>().await;
+        rig.provider.clinic().change_lag_ms = 60_000;
+        let own = booked(&rig, hers(instant(0, old))).await;
+        rig.call_with(HER_PHONE, "remarcar", with(own, json!({"startAt": ten()}))).await.written();
+        book(&rig, A_STRANGER, strangers(ten())).await.refused("SLOT_TAKEN");
+        assert_eq!(rig.provider.count("insert"), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_time_that_was_just_given_up_is_booked_anew_while_the_list_still_shows_it_taken() {
+    for (tool, more) in [("cancelar", json!({})), ("remarcar", json!({"startAt": at(1, "15:00")}))] {
+        let rig = clinic::<Google>().await;
+        rig.provider.clinic().change_lag_ms = 60_000;
+        let own = booked(&rig, hers(ten())).await;
+        rig.call_with(HER_PHONE, tool, with(own, more)).await.written();
+        book(&rig, HER_PHONE, with(hers(ten()), json!({"additional": true}))).await.written();
+        assert_eq!(rig.provider.count("insert"), 2, "after {tool}");
+    }
+}
+
+#[tokio::test]
 async fn a_lost_booking_that_staff_moved_and_renamed_is_not_shown_to_its_first_patient() {
     let rig = clinic::<Google>().await;
     rig.provider.fail("insert", Fault::drop_connection().committed());

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::{
-    Slot, SlotQuery, ToolError,
+    Call, Slot, SlotQuery, ToolError,
+    ledger::{Action, Earlier, Intent},
     practice::{Busy, Visit},
     values::{Interval, Name, Phone},
 };
-use futures_util::future::try_join;
-use futures_util::future::try_join_all;
+use futures_util::future::{try_join, try_join_all};
 use jiff::{ToSpan, civil::Time};
 
 use super::{CalendarClinic, END_OF_TIME, ListError, ListQuery, Row, Window};
@@ -100,11 +100,23 @@ impl<'a> Agenda<'a> {
         self.excuse(read)
     }
 
-    /// Reads these rows by their ids, unless a list gave them.
-    pub(super) async fn read_unless_listed(&mut self, mut ids: BTreeSet<&str>) -> Result<(), ToolError> {
-        ids.retain(|id| !self.rows.contains_key(*id));
+    /// Reads by their ids the rows that were just written, where a list that may lag does not show them as they were left.
+    pub(super) async fn catch_up(&mut self, wanted: Interval, earlier: &Earlier) -> Result<(), ToolError> {
         let clinic = self.clinic;
-        let rows = try_join_all(ids.into_iter().map(|id| clinic.calendar.get(id))).await?;
+        if !clinic.capabilities.list_may_lag {
+            return Ok(());
+        }
+        let since = clinic.scope.call.now() - Call::BUDGET * 2;
+        let is_behind = |id: &str, intent: &Intent| match self.rows.get(id) {
+            _ if intent.action == Action::Confirm => false,
+            Some(listed) => !clinic.shows(listed, intent),
+            None => intent.action != Action::Cancel && intent.interval().is_some_and(|time| time.overlaps(&wanted)),
+        };
+        let recent = earlier.claims().filter(|claim| claim.ends_at > since);
+        let ids =
+            BTreeSet::from_iter(recent.filter_map(|claim| claim.result_id().filter(|id| is_behind(id, &claim.intent))));
+        let rows = try_join_all(ids.iter().map(|id| clinic.calendar.get(id))).await?;
+        self.rows.retain(|id, _| !ids.contains(&**id));
         let in_the_way = rows.into_iter().flatten().filter(|row| clinic.takes_time(row));
         self.rows.extend(in_the_way.map(|row| (row.id.clone(), row)));
         Ok(())

@@ -1,9 +1,7 @@
 //! Whether the time that a booking or a move wants can be had, and which others could.
 
-use std::collections::BTreeSet;
-
 use agenda_domain::{
-    Call, SlotQuery, ToolError,
+    SlotQuery, ToolError,
     booking::SEARCH_AGAIN,
     ledger::{Action, Claim, Earlier, Intent, People, is_same_patient},
     practice::{Professional, Visit},
@@ -30,9 +28,17 @@ pub(super) struct WantedTime<'a> {
 
 impl<'a> WantedTime<'a> {
     /// Reads the agenda around the time, and ahead for `patient`. Returns the rows that overlap the time.
-    pub(super) async fn read(&self, patient: Option<&Name>) -> Result<Vec<Row>, ToolError> {
+    pub(super) async fn read(&self, patient: Option<&Name>, earlier: &Earlier) -> Result<Vec<Row>, ToolError> {
         self.agenda.lock().await.read_around(self.time, patient).await?;
+        self.agenda.lock().await.catch_up(self.time, earlier).await?;
         Ok(self.overlapping().await)
+    }
+
+    /// Reads the time again if other reading came after it.
+    pub(super) async fn read_last(&self, earlier: &Earlier) -> Result<(), ToolError> {
+        let mut agenda = self.agenda.lock().await;
+        agenda.read_last(self.time).await?;
+        agenda.catch_up(self.time, earlier).await
     }
 
     pub(super) async fn overlapping(&self) -> Vec<Row> {
@@ -46,10 +52,7 @@ impl<'a> WantedTime<'a> {
         earlier: &Earlier,
     ) -> Result<Option<&'a Professional>, ToolError> {
         let open = self.visit.at(self.time, self.clinic.scope.zone)?;
-        let (mut agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(people, earlier));
-        if self.clinic.capabilities.list_may_lag {
-            agenda.read_unless_listed(self.just_written(earlier)).await?;
-        }
+        let (agenda, mut obstacles) = (self.agenda.lock().await, self.obstacles(people, earlier));
         if agenda.is_unlisted {
             let is_in_the_way =
                 |claim: &Claim| !self.clinic.practice.allows_overlaps || self.is_known_to_sender(claim, people);
@@ -60,18 +63,7 @@ impl<'a> WantedTime<'a> {
         open.first_free(self.time, &agenda.busy(self.time, &obstacles))
     }
 
-    /// The ids of the rows that other calls have just put at this time.
-    fn just_written<'e>(&self, earlier: &'e Earlier) -> BTreeSet<&'e str> {
-        let since = self.clinic.scope.call.now() - Call::BUDGET * 2;
-        let took_it = |claim: &&Claim| {
-            matches!(claim.intent.action, Action::Book | Action::Move)
-                && claim.ends_at > since
-                && claim.intent.interval().is_some_and(|interval| interval.overlaps(&self.time))
-        };
-        earlier.claims().filter(took_it).filter_map(Claim::result_id).collect()
-    }
-
-    /// Reads the time again if other reading came after it, and says whether `professional` is still the one to have it.
+    /// Takes the last look at the time, and says whether `professional` is still the one to have it.
     pub(super) async fn is_still_free(
         &self,
         professional: Option<&str>,
@@ -81,7 +73,7 @@ impl<'a> WantedTime<'a> {
         if self.agenda.lock().await.is_unlisted {
             return Ok(true);
         }
-        self.agenda.lock().await.read_last(self.time).await?;
+        self.read_last(earlier).await?;
         let is_the_same = |found: Option<&Professional>| found.map(|found| &*found.name) == professional;
         Ok(self.find_room(people, earlier).await.is_ok_and(is_the_same)
             && !self.has_overlap(people, earlier, &[]).await?)

@@ -54,9 +54,9 @@ impl Update<'_> {
 
     async fn find_room(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.clinic.scope.check_time(wanted.time.start)?;
-        wanted.read(None).await?;
+        wanted.read(None, earlier).await?;
         wanted.find_room(&self.people, earlier).await?;
-        wanted.agenda.lock().await.read_last(wanted.time).await?;
+        wanted.read_last(earlier).await?;
         wanted.find_room(&self.people, earlier).await.map(drop)
     }
 }

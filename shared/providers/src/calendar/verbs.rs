@@ -23,7 +23,7 @@ pub(crate) type Window = RangeInclusive<Timestamp>;
 pub(crate) struct Capabilities {
     /// A list has all that overlaps a window, so an earlier row that runs into it needs no look-back.
     pub lists_by_overlap: bool,
-    /// A list may miss a row that was just written, which a read by its id does not.
+    /// A list may miss what was just written, which a read by its id does not.
     pub list_may_lag: bool,
     /// The agent may give a row's title, end and contact.
     pub takes_row_fields: bool,

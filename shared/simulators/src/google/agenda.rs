@@ -34,6 +34,8 @@ pub struct Google {
     pub empty_pages: bool,
     /// How long a list misses an event that the API inserted. A GET by id has it at once.
     pub list_lag_ms: u32,
+    /// How long a list shows an event as it was before the API changed or deleted it.
+    pub change_lag_ms: u32,
     /// Whether a deleted event shows more than its id.
     pub deleted_keep_details: bool,
     pub token_seconds: u32,
@@ -42,6 +44,8 @@ pub struct Google {
     /// Whether the account's project has the Calendar API turned on.
     pub api_enabled: bool,
     pub(super) events: Vec<Event>,
+    /// When each change came, and the event until then. Kept only while changes lag.
+    pub(super) before_changes: Vec<(Timestamp, Event)>,
     pub(super) tokens: BTreeMap<String, Access>,
     last_number: u64,
 }
@@ -53,11 +57,13 @@ impl Default for Google {
             page_cap: 2_500,
             empty_pages: false,
             list_lag_ms: 0,
+            change_lag_ms: 0,
             deleted_keep_details: false,
             token_seconds: 3_599,
             clock_skew_seconds: 0,
             api_enabled: true,
             events: Vec::new(),
+            before_changes: Vec::new(),
             tokens: BTreeMap::new(),
             last_number: 3_000,
         }

@@ -60,8 +60,8 @@ impl Google {
             "get" => self.position(&target.calendar, &target.id).ok_or(NOT_FOUND)?,
             _ if role < Role::WriterWithoutPrivateAccess => return Err(forbidden("requiredAccessLevel")),
             "insert" => self.insert(&target.calendar, &wire::body(request), now)?,
-            "patch" => self.patch(target, request)?,
-            _ => return self.delete(target, request),
+            "patch" => self.patch(target, request, now)?,
+            _ => return self.delete(target, request, now),
         };
         Ok(wire::json(StatusCode::OK, &self.shown(&self.events[index], role)))
     }
@@ -113,19 +113,19 @@ impl Google {
     }
 
     /// A deleted event can be patched too, and stands again if it is given another status.
-    fn patch(&mut self, target: &Target, request: &Request<Vec<u8>>) -> Result<usize, Refusal> {
+    fn patch(&mut self, target: &Target, request: &Request<Vec<u8>>, now: Timestamp) -> Result<usize, Refusal> {
         let index = self.position(&target.calendar, &target.id).ok_or(NOT_FOUND)?;
         let fields = wire::body(request);
-        self.write(index, request, |event| changed(event, &fields))?;
+        self.write(index, request, now, |event| changed(event, &fields))?;
         Ok(index)
     }
 
-    fn delete(&mut self, target: &Target, request: &Request<Vec<u8>>) -> Result<Reply, Refusal> {
+    fn delete(&mut self, target: &Target, request: &Request<Vec<u8>>, now: Timestamp) -> Result<Reply, Refusal> {
         let index = self.position(&target.calendar, &target.id).ok_or(NOT_FOUND)?;
         if self.events[index].is_cancelled() {
             return Err(Refusal(StatusCode::GONE, "deleted"));
         }
-        self.write(index, request, |event| Ok(Event { status: "cancelled".into(), ..event }))?;
+        self.write(index, request, now, |event| Ok(Event { status: "cancelled".into(), ..event }))?;
         Ok(wire::html(StatusCode::NO_CONTENT, ""))
     }
 
@@ -134,6 +134,7 @@ impl Google {
         &mut self,
         index: usize,
         request: &Request<Vec<u8>>,
+        now: Timestamp,
         change: impl Fn(Event) -> Result<Event, Refusal>,
     ) -> Result<(), Refusal> {
         let named = self.events[index].clone();
@@ -141,6 +142,7 @@ impl Google {
             return Err(Refusal(StatusCode::PRECONDITION_FAILED, "conditionNotMet"));
         }
         change(named.clone())?;
+        self.before_changes.extend((self.change_lag_ms > 0).then(|| (now, named.clone())));
         let version = self.next_number();
         for event in &mut self.events {
             let follows = event.id == named.id || event.series.as_ref() == Some(&named.id);

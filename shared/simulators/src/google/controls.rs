@@ -29,6 +29,7 @@ pub(super) fn switches(clinic: &mut Google) -> Switches<'_> {
         ("pageCap", &mut clinic.page_cap),
         ("emptyPages", &mut clinic.empty_pages),
         ("listLagMs", &mut clinic.list_lag_ms),
+        ("changeLagMs", &mut clinic.change_lag_ms),
         ("deletedKeepDetails", &mut clinic.deleted_keep_details),
         ("tokenSeconds", &mut clinic.token_seconds),
         ("clockSkewSeconds", &mut clinic.clock_skew_seconds),

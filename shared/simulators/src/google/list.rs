@@ -110,7 +110,14 @@ impl Google {
                 && property.is_none_or(|(key, value)| event.properties.get(key).is_some_and(|its| its == value))
                 && words.as_ref().is_none_or(|words| mentions(event, words))
         };
-        Ok(self.events.iter().filter(passes).collect())
+        Ok(self.events.iter().map(|event| self.as_listed(event, now)).filter(passes).collect())
+    }
+
+    fn as_listed<'a>(&'a self, event: &'a Event, now: Timestamp) -> &'a Event {
+        let is_unseen = |(changed_at, before): &&(Timestamp, Event)| {
+            before.number == event.number && now.duration_since(*changed_at).as_millis() < self.change_lag_ms.into()
+        };
+        self.before_changes.iter().find(is_unseen).map_or(event, |(_, before)| before)
     }
 }
 
