@@ -44,9 +44,10 @@ impl Scope<'_> {
         Booking { facts, people, intent, options, rules, settings, call }.make(ledger).await
     }
 
-    /// Fetches both of a write's secrets at once, so that an unset token fails before anything is claimed.
+    /// Fetches the token too, so that an unset one fails before anything is claimed. In turn, both secrets come over one
+    /// connection.
     pub(crate) async fn ledger_keys(&self) -> Result<Keys, ToolError> {
-        let (token, keys) = tokio::join!(self.upstream.token(self.call), self.ledger.keys(self.call));
-        token.and(keys)
+        self.upstream.token(self.call).await?;
+        self.ledger.keys(self.call).await
     }
 }
