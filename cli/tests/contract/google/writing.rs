@@ -98,12 +98,21 @@ async fn the_time_of_a_move_is_taken_while_the_list_still_shows_the_old_one() {
 #[tokio::test]
 async fn a_time_that_was_just_given_up_is_booked_anew_while_the_list_still_shows_it_taken() {
     for (tool, more) in [("cancelar", json!({})), ("remarcar", json!({"startAt": at(1, "15:00")}))] {
-        let rig = clinic::<Google>().await;
-        rig.provider.clinic().change_lag_ms = 60_000;
-        let own = booked(&rig, hers(ten())).await;
-        rig.call_with(HER_PHONE, tool, with(own, more)).await.written();
-        book(&rig, HER_PHONE, with(hers(ten()), json!({"additional": true}))).await.written();
-        assert_eq!(rig.provider.count("insert"), 2, "after {tool}");
+        for staff_made_it in [false, true] {
+            let rig = clinic::<Google>().await;
+            rig.provider.clinic().change_lag_ms = 60_000;
+            if staff_made_it {
+                rig.provider
+                    .clinic()
+                    .add(event("10:00", "10:30").described(&format!("Paciente: {NAME}\nTel: +{PHONE}")));
+            } else {
+                booked(&rig, hers(ten())).await;
+            }
+            let own = json!({"appointmentId": list(&rig, HER_PHONE).await["appointments"][0]["id"]});
+            rig.call_with(HER_PHONE, tool, with(own, more.clone())).await.written();
+            book(&rig, HER_PHONE, with(hers(ten()), json!({"additional": true}))).await.written();
+            assert_eq!(rig.provider.count("insert"), if staff_made_it { 1 } else { 2 }, "after {tool}");
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use agenda_domain::{
     Call, Slot, SlotQuery, ToolError,
-    ledger::{Action, Earlier, Intent},
+    ledger::{Action, Earlier, Intent, People},
     practice::{Busy, Visit},
     values::{Interval, Name, Phone},
 };
@@ -100,8 +100,14 @@ impl<'a> Agenda<'a> {
         self.excuse(read)
     }
 
-    /// Reads by their ids the rows that were just written, where a list that may lag does not show them as they were left.
-    pub(super) async fn catch_up(&mut self, wanted: Interval, earlier: &Earlier) -> Result<(), ToolError> {
+    /// Where a list may lag, reads by their ids the rows that it does not show as a write has just left them, and those
+    /// that could be given as the patient's booking at `wanted`.
+    pub(super) async fn catch_up(
+        &mut self,
+        wanted: Interval,
+        people: &People<'_>,
+        earlier: &Earlier,
+    ) -> Result<(), ToolError> {
         let clinic = self.clinic;
         if !clinic.capabilities.list_may_lag {
             return Ok(());
@@ -113,10 +119,14 @@ impl<'a> Agenda<'a> {
             None => intent.action != Action::Cancel && intent.interval().is_some_and(|time| time.overlaps(&wanted)),
         };
         let recent = earlier.claims().filter(|claim| claim.ends_at > since);
-        let ids =
-            BTreeSet::from_iter(recent.filter_map(|claim| claim.result_id().filter(|id| is_behind(id, &claim.intent))));
+        let behind = recent.filter_map(|claim| claim.result_id().filter(|id| is_behind(id, &claim.intent)));
+        let may_be_a_duplicate = |row: &&Row| {
+            row.start == wanted.start && people.patient.name.iter().any(|name| clinic.is_in_the_name_of(row, name))
+        };
+        let duplicates = self.rows.values().filter(may_be_a_duplicate).map(|row| &*row.id);
+        let ids = BTreeSet::from_iter(behind.chain(duplicates).map(str::to_owned));
         let rows = try_join_all(ids.iter().map(|id| clinic.calendar.get(id))).await?;
-        self.rows.retain(|id, _| !ids.contains(&**id));
+        self.rows.retain(|id, _| !ids.contains(id));
         let in_the_way = rows.into_iter().flatten().filter(|row| clinic.takes_time(row));
         self.rows.extend(in_the_way.map(|row| (row.id.clone(), row)));
         Ok(())

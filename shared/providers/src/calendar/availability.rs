@@ -28,17 +28,22 @@ pub(super) struct WantedTime<'a> {
 
 impl<'a> WantedTime<'a> {
     /// Reads the agenda around the time, and ahead for `patient`. Returns the rows that overlap the time.
-    pub(super) async fn read(&self, patient: Option<&Name>, earlier: &Earlier) -> Result<Vec<Row>, ToolError> {
+    pub(super) async fn read(
+        &self,
+        patient: Option<&Name>,
+        people: &People<'_>,
+        earlier: &Earlier,
+    ) -> Result<Vec<Row>, ToolError> {
         self.agenda.lock().await.read_around(self.time, patient).await?;
-        self.agenda.lock().await.catch_up(self.time, earlier).await?;
+        self.agenda.lock().await.catch_up(self.time, people, earlier).await?;
         Ok(self.overlapping().await)
     }
 
     /// Reads the time again if other reading came after it.
-    pub(super) async fn read_last(&self, earlier: &Earlier) -> Result<(), ToolError> {
+    pub(super) async fn read_last(&self, people: &People<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         let mut agenda = self.agenda.lock().await;
         agenda.read_last(self.time).await?;
-        agenda.catch_up(self.time, earlier).await
+        agenda.catch_up(self.time, people, earlier).await
     }
 
     pub(super) async fn overlapping(&self) -> Vec<Row> {
@@ -73,7 +78,7 @@ impl<'a> WantedTime<'a> {
         if self.agenda.lock().await.is_unlisted {
             return Ok(true);
         }
-        self.read_last(earlier).await?;
+        self.read_last(people, earlier).await?;
         let is_the_same = |found: Option<&Professional>| found.map(|found| &*found.name) == professional;
         Ok(self.find_room(people, earlier).await.is_ok_and(is_the_same)
             && !self.has_overlap(people, earlier, &[]).await?)

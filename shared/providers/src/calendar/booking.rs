@@ -100,7 +100,8 @@ impl BookingFacts for CalendarBooking<'_> {
     async fn own_appointment(&self, earlier: &Earlier) -> Result<Option<Appointment>, ToolError> {
         let (clinic, sender) = (self.clinic, self.people.sender);
         let asks = clinic.scope.rules.asks_before_a_second_booking() && !self.request.additional;
-        for row in self.wanted.read((asks && sender.phone.is_some()).then_some(&self.request.name), earlier).await? {
+        let ahead_for = (asks && sender.phone.is_some()).then_some(&self.request.name);
+        for row in self.wanted.read(ahead_for, self.people, earlier).await? {
             if row.start != self.wanted.time.start || !clinic.is_patients(&row, self.people, earlier, &[]).await? {
                 continue;
             }

@@ -54,9 +54,9 @@ impl Update<'_> {
 
     async fn find_room(&self, wanted: &WantedTime<'_>, earlier: &Earlier) -> Result<(), ToolError> {
         self.clinic.scope.check_time(wanted.time.start)?;
-        wanted.read(None, earlier).await?;
+        wanted.read(None, &self.people, earlier).await?;
         wanted.find_room(&self.people, earlier).await?;
-        wanted.read_last(earlier).await?;
+        wanted.read_last(&self.people, earlier).await?;
         wanted.find_room(&self.people, earlier).await.map(drop)
     }
 }
