@@ -148,6 +148,21 @@ async fn our_event_keeps_its_id_when_staff_drag_it_to_another_calendar() {
 }
 
 #[tokio::test]
+async fn an_event_that_staff_drag_to_another_calendar_during_a_cancel_is_cancelled_there() {
+    let rig = with_two_calendars().await;
+    let own = booked(&rig, with(hers(ten()), json!({"professional": IARA}))).await;
+    let event = newest(&rig).id;
+    rig.provider.fail("get", Fault::slow_reply(Duration::from_millis(1500)).times(1));
+    let staff = async {
+        eventually(|| rig.provider.count("get") == 1).await;
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        assert!(rig.provider.clinic().move_to_calendar(&event, TEOS_CALENDAR));
+    };
+    tokio::join!(rig.call_with(HER_PHONE, "cancelar", own), staff).0.written();
+    assert_eq!((rig.provider.count("delete"), rig.provider.clinic().starts()), (2, vec![]));
+}
+
+#[tokio::test]
 async fn an_event_that_staff_made_and_dragged_to_another_calendar_is_not_said_to_be_cancelled() {
     let rig = with_two_calendars().await;
     rig.provider.clinic().books(&format!("Consulta - {IARA}"), NAME, PHONE, ten());

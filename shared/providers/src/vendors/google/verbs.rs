@@ -87,6 +87,13 @@ impl Google<'_> {
         }
     }
 
+    /// An event that staff moved to another calendar may stay behind as a cancelled one, though nobody cancelled it.
+    async fn get_elsewhere(&self, calendar: &str, event: &str) -> Result<Vec<Row>, ToolError> {
+        let others = self.calendars().into_iter().filter(|other| *other != calendar);
+        let copies = try_join_all(Vec::from_iter(others.map(|other| self.get_in(other, event)))).await?;
+        Ok(copies.into_iter().flatten().collect())
+    }
+
     fn times(&self, time: Interval) -> Value {
         let when = |instant: Timestamp| json!({"dateTime": self.scope.zone.iso(instant)});
         json!({"start": when(time.start), "end": when(time.end)})
@@ -150,10 +157,7 @@ impl Calendar for Google<'_> {
         if row.as_ref().is_some_and(|row| !row.is_cancelled()) {
             return Ok(row);
         }
-        // An event that staff moved to another calendar may stay behind as a cancelled one, though nobody cancelled it.
-        let others = self.calendars().into_iter().filter(|other| *other != calendar);
-        let copies = try_join_all(Vec::from_iter(others.map(|other| self.get_in(other, event)))).await?;
-        Ok(row.into_iter().chain(copies.into_iter().flatten()).min_by_key(Row::is_cancelled))
+        Ok(row.into_iter().chain(self.get_elsewhere(calendar, event).await?).min_by_key(Row::is_cancelled))
     }
 
     async fn create(&self, row: &NewRow<'_>) -> Result<WriteReply, ToolError> {
@@ -182,7 +186,9 @@ impl Calendar for Google<'_> {
         let conditional = row.version.as_deref().and_then(|etag| request.header(header::IF_MATCH, etag));
         let reply = self.send(WRITE, conditional.ok_or_else(|| READ.unreadable())?).await?;
         match reply.status {
-            StatusCode::GONE if cancels => Ok(WriteReply::AlreadySo),
+            StatusCode::GONE if cancels && self.get_elsewhere(calendar, event).await?.iter().all(Row::is_cancelled) => {
+                Ok(WriteReply::AlreadySo)
+            }
             StatusCode::PRECONDITION_FAILED | StatusCode::GONE | StatusCode::NOT_FOUND => Ok(WriteReply::Stale),
             StatusCode::NO_CONTENT if cancels => {
                 Ok(WriteReply::Row(Box::new(Row { status: Status::Cancelled.word().to_owned(), ..row.clone() })))
