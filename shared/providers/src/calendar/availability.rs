@@ -194,13 +194,17 @@ impl CalendarClinic<'_> {
         };
         let phone = self.phone_of(row).await?;
         let same_phone = phone.as_ref().zip(people.patient.phone.as_ref()).map(|(phone, given)| phone == given);
-        let is_senders = phone.is_some() && phone == people.sender.phone
-            || earlier.claims().chain(also_known).any(|claim| {
-                row.may_be_the_work_of(claim)
-                    && people.booked(&claim.intent)
-                    && self.compare(row, claim, people).is_still_the_patient()
-            });
+        let made_by =
+            Vec::from_iter(earlier.claims().chain(also_known).filter(|claim| {
+                row.may_be_the_work_of(claim) && self.compare(row, claim, people).is_still_the_patient()
+            }));
+        let is_senders =
+            phone.is_some() && phone == people.sender.phone || made_by.iter().any(|claim| people.booked(&claim.intent));
+        // Staff may have completed or shortened the name that it was booked in.
+        let was_booked_for_them =
+            same_phone != Some(false) && made_by.iter().any(|claim| people.is_patient_of(&claim.intent));
         Ok(is_same_patient(row.name().map(|name| name.likeness(given)), same_phone, is_senders)
+            || was_booked_for_them
             || self.is_titled_for(row, given) && (is_senders || same_phone == Some(true)))
     }
 }
