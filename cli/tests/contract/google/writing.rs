@@ -184,15 +184,3 @@ async fn an_event_named_only_by_its_title_is_not_moved_over_its_patients_lost_bo
     book(&rig, &[], with(hers(ten()), json!({"professional": TEO}))).await.unknown("GOOGLE_API_ERROR");
     rig.call_with(HER_PHONE, "remarcar", json!({"appointmentId": id, "startAt": ten()})).await.refused("SLOT_TAKEN");
 }
-
-#[tokio::test]
-async fn a_patient_is_not_moved_over_her_booking_whose_name_staff_completed() {
-    let rig = with_two_calendars().await;
-    rig.provider.clinic().books(&format!("Consulta - {IARA}"), "Rita Melo", PHONE, instant(0, "11:00"));
-    let id = list(&rig, HER_PHONE).await["appointments"][0]["id"].clone();
-    let with_no_phone = json!({"patient": {"name": "Rita Melo"}, "professional": TEO});
-    book(&rig, &[by_id("web:sessao-7f3a91c4")], with(hers(ten()), with_no_phone)).await.written();
-    let event = newest(&rig).id;
-    rig.provider.clinic().describe(&event, "Paciente: Rita Cássia Melo");
-    rig.call_with(HER_PHONE, "remarcar", json!({"appointmentId": id, "startAt": ten()})).await.refused("SLOT_TAKEN");
-}

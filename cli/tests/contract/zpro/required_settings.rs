@@ -119,3 +119,14 @@ async fn the_doctor_fails_on_a_list_that_would_let_a_time_be_doubled() {
         assert_ends(&doctor().await, 1, &[cause]);
     }
 }
+
+#[tokio::test]
+async fn a_patient_is_not_booked_over_her_own_row_whose_name_staff_completed_or_shortened() {
+    for rewritten in ["Heloísa", "Heloísa de Araújo Vasques Brandão"] {
+        let rig = zpro(&[OVERLAPS]).await;
+        let booking = |time| json!({"startAt": at(0, time), "patient": {"name": NAME}, "additional": true});
+        let id = id_of(&rig.call_with(&[by_id("web:visita")], "agendar", booking("10:00")).await.written());
+        assert!(rig.provider.clinic().rename(id, rewritten));
+        rig.call_with(&[by_phone(PHONE)], "agendar", booking("10:15")).await.refused("SLOT_TAKEN");
+    }
+}
